@@ -8,4 +8,4 @@ endforeach()
 string(SHA1 fingerprint "${hashes}")
 string(SUBSTRING ${fingerprint} 0 8 fingerprint)
 file(WRITE "${OUTPUT}"
-  "#include \"bake/version.hpp\"\nstd::string_view rv::buildVersion() { return \"${VERSION}+${fingerprint}\"; }\n")
+  "#include \"source/version.hpp\"\nstd::string_view rv::buildVersion() { return \"${VERSION}+${fingerprint}\"; }\n")

@@ -1,6 +1,6 @@
 // The Labs data JSON and Unity's material, through to the numbers hidden in the bounds that they state.
-#include "bake/check/side_files.hpp"
 #include "core/error.hpp"
+#include "stored/stated_parameters.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string text(data, data + size);
@@ -9,7 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             const rv::StatedParameters stated =
                 asMaterial ? rv::parseUnityMaterial(text, "fuzz.mat") : rv::parseLabsData(text, "fuzz.json");
             if (stated.bounds) {
-                rv::decode::readHiddenNumbers(*stated.bounds, stated.axes.value_or(rv::decode::Axes::source));
+                rv::decode::readBoundsNumbers(*stated.bounds, stated.axes.value_or(rv::decode::Axes::source));
             }
         } catch (const rv::Error&) {
             continue;

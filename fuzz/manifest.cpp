@@ -1,5 +1,5 @@
 // A manifest is either refused with an Error, or read into something that survives being written again.
-#include "bake/manifest.hpp"
+#include "stored/manifest.hpp"
 
 #include <cstdlib>
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-/** @typedef {import("../src/bake/preview/page/main.js").Remote} Remote */
+/** @typedef {import("../src/preview/page/main.js").Remote} Remote */
 
 /** Takes the `chromium` on the PATH, or the program that $CHROMIUM names. */
 export function launchChromium() {

@@ -1,4 +1,4 @@
-foreach(layer core formats geometry dynamics vat scene bake cli api)
+foreach(layer core formats geometry dynamics vat scene engines stored source check preview bake batch cli api)
   add_subdirectory(${layer})
 endforeach()
 
@@ -9,4 +9,4 @@ add_custom_command(OUTPUT version.cpp
   DEPENDS ${all_sources} ${PROJECT_SOURCE_DIR}/CMakeLists.txt VERBATIM)
 add_library(rigidvat_version STATIC ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 rigidvat_layer_settings(rigidvat_version)
-target_link_libraries(rigidvat_bake PRIVATE rigidvat_version)
+target_link_libraries(rigidvat_source PRIVATE rigidvat_version)

@@ -1,8 +1,8 @@
 #include "api/adapters.hpp"
 #include "bake/bake.hpp"
-#include "bake/version.hpp"
 #include "core/parallel.hpp"
 #include "dynamics/simulator.hpp"
+#include "source/version.hpp"
 
 namespace rigidvat {
 namespace {

@@ -1,10 +1,11 @@
 #include "bake/bake.hpp"
 
-#include "bake/check/budgets.hpp"
 #include "bake/observed_motion.hpp"
-#include "bake/version.hpp"
 #include "bake/write/write_vat.hpp"
+#include "check/budgets.hpp"
 #include "dynamics/simulator.hpp"
+#include "source/version.hpp"
+#include "stored/damage.hpp"
 
 #include <algorithm>
 
@@ -116,13 +117,9 @@ void commitWithManifest(const Scene& scene, const Manifest& manifest, const Path
 
 } // namespace
 
-Path manifestPath(const Path& folder, const std::string& name) {
-    return folder / toPath(concat(name, manifestSuffix));
-}
-
 Manifest bake(const Source& source, const Path& folder, const ProgressObserver& progress,
               const MotionFactory& motion) {
-    return namingScene(source, [&] {
+    return withSceneInErrors(source, [&] {
         checkOutput(source.model, source.scene.output);
         StagedOutput output(folder, source.scene.name);
         Warnings warnings = source.warnings;
@@ -147,7 +144,7 @@ void failOnBrokenBudgets(const Manifest& manifest, const Path& source) {
 }
 
 std::optional<Manifest> findCurrentBake(const OpenScene& scene, const Variant& variant, const Path& folder) {
-    StagedOutput::settle(folder, variant.name);
+    StagedOutput::waitForTurn(folder, variant.name);
     std::optional<Manifest> manifest = readManifestIfSound(manifestPath(folder, variant.name));
     if (!manifest) {
         return std::nullopt;

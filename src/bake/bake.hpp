@@ -1,7 +1,7 @@
-// The main job: one source to one set of files.
+// One source to one set of files.
 #pragma once
 
-#include "bake/source.hpp"
+#include "source/source.hpp"
 
 #include <functional>
 #include <memory>
@@ -13,8 +13,6 @@ using ProgressObserver = std::function<void(double)>;
 
 /// Makes the motion afresh. A bake needs it twice only to measure an error budget.
 using MotionFactory = std::function<std::unique_ptr<PoseSource>()>;
-
-Path manifestPath(const Path& folder, const std::string& name);
 
 /// Simulates `source` and writes its files in `folder`, all of them or none. A broken budget is recorded in
 /// the manifest, not thrown, and the files are kept to be looked at. `motion` replaces the simulation.

@@ -1,40 +1,13 @@
 #include "bake/simulate.hpp"
 
-#include "bake/json.hpp"
 #include "bake/observed_motion.hpp"
-#include "bake/write/write_vat.hpp"
 #include "dynamics/simulator.hpp"
 #include "formats/pose_table.hpp"
 
 namespace rv {
-namespace {
-
-/// A model holds the state at time 0, so a later first frame has to be simulated to.
-Vec3Column centersAtFirstFrame(const Model& model) {
-    if (model.timing.startFrame > 0) {
-        return Simulator(model).next().position;
-    }
-    Vec3Column centers(model.bakedCount);
-    for (std::size_t i = 0; i < model.bakedCount; ++i) {
-        centers.set(i, model.pieces[i].position);
-    }
-    return centers;
-}
-
-Json pieceAsJson(const Piece& piece, Vec3 center) {
-    const auto list = [](Vec3 v) { return Json::array({v.x, v.y, v.z}); };
-    return {{"name", piece.name},
-            {"body", piece.body},
-            {"mass", piece.mass},
-            {"volume", piece.volume},
-            {"center_of_mass", list(center)},
-            {"inertia", Json::array({list(piece.inertia.x), list(piece.inertia.y), list(piece.inertia.z)})}};
-}
-
-} // namespace
 
 Warnings simulateToTable(const Source& source, const Path& table, const ProgressObserver& progress) {
-    return namingScene(source, [&] {
+    return withSceneInErrors(source, [&] {
         const Timing& timing = source.model.timing;
         Simulator simulator(source.model);
         ObservedMotion motion(simulator, timing, progress);
@@ -49,29 +22,6 @@ Warnings simulateToTable(const Source& source, const Path& table, const Progress
         warnings.insert(warnings.end(), found.begin(), found.end());
         return warnings;
     });
-}
-
-void checkBakeable(const Source& source) {
-    namingScene(source, [&] {
-        checkOutput(source.model, source.scene.output);
-        checkWork(source.model);
-    });
-}
-
-std::string piecesAsJson(const Source& source) {
-    const Model& model = source.model;
-    const Vec3Column centers = namingScene(source, [&] { return centersAtFirstFrame(model); });
-    Json pieces = Json::array();
-    for (std::size_t i = 0; i < model.bakedCount; ++i) {
-        pieces.push_back(pieceAsJson(model.pieces[i], centers[i]));
-    }
-    Json result{{"name", source.scene.name},
-                {"frames", model.timing.frames},
-                {"fps", model.timing.fps},
-                {"bonds", model.bonds.size()},
-                {"warnings", source.warnings}};
-    result["pieces"] = std::move(pieces);
-    return jsonText(result);
 }
 
 } // namespace rv

@@ -1,9 +1,9 @@
 #include "cli/arguments.hpp"
 
-#include "bake/version.hpp"
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "source/version.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -126,10 +126,10 @@ void describeBake(CLI::App& app, Arguments& arguments) {
                       throw Error(Fault::input,
                                   concat("--shard is ", quote(text), "; it must be K/N, as in 2/8"));
                   }
-                  arguments.shardCount = parseNumber("N in --shard K/N", text.substr(slash + 1), 1U,
+                  arguments.shareCount = parseNumber("N in --shard K/N", text.substr(slash + 1), 1U,
                                                      static_cast<std::uint32_t>(limits::bakesPerBatch));
-                  arguments.shardIndex =
-                      parseNumber("K in --shard K/N", text.substr(0, slash), 1U, arguments.shardCount);
+                  arguments.shareIndex =
+                      parseNumber("K in --shard K/N", text.substr(0, slash), 1U, arguments.shareCount);
               });
     addText(app, "--depfile", "FILE", "Also write the files read, for Make or Ninja", arguments.depfile);
     addJunit(app, arguments);

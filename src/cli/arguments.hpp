@@ -25,7 +25,7 @@ struct Arguments {
     std::string variant;
     std::string junit;
     std::string depfile;
-    std::uint32_t shardIndex = 1, shardCount = 1;
+    std::uint32_t shareIndex = 1, shareCount = 1;
     bool force = false;
     bool preview = false;
     bool watch = false;

@@ -1,7 +1,7 @@
 // The command that makes bakes.
-#include "bake/batch/depfile.hpp"
-#include "bake/batch/summary.hpp"
-#include "bake/batch/watcher.hpp"
+#include "batch/depfile.hpp"
+#include "batch/summary.hpp"
+#include "batch/watcher.hpp"
 #include "cli/commands.hpp"
 #include "core/system.hpp"
 
@@ -21,7 +21,7 @@ BatchRequest batchRequest(const Arguments& arguments) {
                          toPath(arguments.output),
                          arguments.overrides,
                          arguments.variant,
-                         {arguments.shardIndex, arguments.shardCount},
+                         {arguments.shareIndex, arguments.shareCount},
                          arguments.force,
                          arguments.preview || arguments.watch};
     for (const std::string& input : arguments.inputs) {

@@ -1,12 +1,13 @@
 // The commands that read bakes.
-#include "bake/check/diff.hpp"
-#include "bake/check/inspect.hpp"
-#include "bake/check/verify.hpp"
 #include "bake/failure.hpp"
-#include "bake/json.hpp"
-#include "bake/preview/preview.hpp"
+#include "check/diff.hpp"
+#include "check/inspect.hpp"
+#include "check/verify.hpp"
 #include "cli/commands.hpp"
 #include "core/system.hpp"
+#include "preview/preview.hpp"
+#include "stored/damage.hpp"
+#include "stored/json.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // One function for each command. Each returns the exit code, or throws an Error that holds it.
 #pragma once
 
-#include "bake/check/report.hpp"
+#include "check/junit.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "formats/staged_output.hpp"

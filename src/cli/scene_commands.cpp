@@ -1,11 +1,12 @@
 // The commands that work on scenes without baking them.
-#include "bake/json.hpp"
+#include "bake/dry_run.hpp"
 #include "bake/simulate.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_guard.hpp"
 #include "core/system.hpp"
 #include "dynamics/force_catalogue.hpp"
 #include "scene/schema.hpp"
+#include "stored/json.hpp"
 
 namespace rv::cli {
 namespace {

@@ -108,7 +108,7 @@ StagedOutput::StagedOutput(const Path& folder, const std::string& name)
 
 StagedOutput::~StagedOutput() = default;
 
-void StagedOutput::settle(const Path& folder, const std::string& name) {
+void StagedOutput::waitForTurn(const Path& folder, const std::string& name) {
     if (std::error_code unknown; std::filesystem::exists(lockFileOf(folder, name), unknown)) {
         const State turn(folder, name);
     }

@@ -27,7 +27,7 @@ public:
     StagedOutput& operator=(const StagedOutput&) = delete;
 
     /// Waits for a bake of that name that is under way, and clears what a killed one left.
-    static void settle(const Path& folder, const std::string& name);
+    static void waitForTurn(const Path& folder, const std::string& name);
 
     /// Starts the file that will be `folder / relative`. Safe to call from several threads.
     OutputFile& create(const std::string& relative);

@@ -1,7 +1,7 @@
 // Bakes small scenes, and tampers with what they write.
 #pragma once
 
-#include "bake/check/open_bake.hpp"
+#include "stored/open_bake.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"
 

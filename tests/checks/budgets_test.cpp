@@ -1,5 +1,5 @@
 // Budgets, on scenes whose figures have closed forms.
-#include "bake/check/verify.hpp"
+#include "check/verify.hpp"
 #include "checks/bakery.hpp"
 
 namespace rv {

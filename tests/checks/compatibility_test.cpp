@@ -1,7 +1,7 @@
 // Bakes from the first release, which every later one must read, and reproduce as motion.
 #include "bake/bake.hpp"
-#include "bake/check/diff.hpp"
-#include "bake/check/verify.hpp"
+#include "check/diff.hpp"
+#include "check/verify.hpp"
 #include "core/rotation.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"

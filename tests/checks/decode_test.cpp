@@ -71,18 +71,18 @@ TEST_CASE("rounding to a half float goes to the nearest, and ties to even") {
     CHECK(std::isnan(roundToHalf(std::nanf(""))));
 }
 
-TEST_CASE("the bounds give up their hidden numbers in each engine's arithmetic") {
+TEST_CASE("the bounds give up their numbers in each engine's arithmetic") {
     for (const Axes axes : {Axes::source, Axes::unity, Axes::unreal}) {
         const double s = unitsPerMetre(axes);
         const auto read = [&](Vec3 low, Vec3 high) {
-            return readHiddenNumbers({(low * s).as<float>(), (high * s).as<float>()}, axes);
+            return readBoundsNumbers({(low * s).as<float>(), (high * s).as<float>()}, axes);
         };
-        const HiddenNumbers plain = read({-1.4, -0.301, -2.1}, {1.6, 4.0, 1.3502});
+        const BoundsNumbers plain = read({-1.4, -0.301, -2.1}, {1.6, 4.0, 1.3502});
         CHECK((plain.hdr && plain.rowsPerFrame == 1 && !plain.padded()));
         CHECK((plain.maxScale == 1 && plain.maxRevolutions == 1));
 
         // 1234 rows: 34 in min y, and 12 hundreds as step 13, since the steps pass over 10.
-        const HiddenNumbers rich = read({-1, -0.334, -2.025}, {1.075, 4.05, 1.013});
+        const BoundsNumbers rich = read({-1, -0.334, -2.025}, {1.075, 4.05, 1.013});
         CHECK((!rich.hdr && rich.rowsPerFrame == 1234));
         CHECK(rich.maxRevolutions == Approx(4).epsilon(1e-4));
         CHECK(rich.maxScale == Approx(2).epsilon(1e-4));
@@ -93,12 +93,12 @@ TEST_CASE("the bounds give up their hidden numbers in each engine's arithmetic")
 
 TEST_CASE("bounds that mislead an engine mislead the decoder too") {
     const Box shortOfHalf{{-1.4F, -0.301F, -2.1F}, {1.6F, 4, 1.3499999F}};
-    CHECK(readHiddenNumbers(shortOfHalf, Axes::source).hdr);
-    CHECK(!readHiddenNumbers(shortOfHalf, Axes::unity).hdr);
+    CHECK(readBoundsNumbers(shortOfHalf, Axes::source).hdr);
+    CHECK(!readBoundsNumbers(shortOfHalf, Axes::unity).hdr);
 
     const Box padded{{-1.025F, -0.301F, -2}, {1, 4, 1.0502F}};
-    CHECK(readHiddenNumbers(padded, Axes::source).activeHeight == Approx(0.75).epsilon(1e-4));
-    CHECK(readHiddenNumbers(padded, Axes::unity).activeHeight == Approx(0.25).epsilon(1e-4));
+    CHECK(readBoundsNumbers(padded, Axes::source).activeHeight == Approx(0.75).epsilon(1e-4));
+    CHECK(readBoundsNumbers(padded, Axes::unity).activeHeight == Approx(0.25).epsilon(1e-4));
 }
 
 TEST_CASE("pivots are read in the plain form, and by Unreal in both packed ones") {
@@ -125,7 +125,7 @@ TEST_CASE("each dropped component goes back to its place, in every engine's axes
         for (std::size_t axes = 0; axes < byAxes.size(); ++axes) {
             Animation animation = onePiece({byAxes[axes][0]}, {byAxes[axes][1]});
             animation.axes = static_cast<Axes>(axes);
-            animation.hidden.maxScale = 2;
+            animation.numbers.maxScale = 2;
             const PiecePose pose = Player(animation).at(0)[0];
             checkNear(pose.position, {1, 2, 3});
             CHECK(dot(pose.rotation, wanted[k]) == Approx(1).margin(1e-6));
@@ -155,7 +155,7 @@ TEST_CASE("8-bit texels are fractions of the bounds, and a split position adds a
     Animation animation = onePiece({{0.5F, 0.25F, 1, 0}}, {{0.5F, 0.75F, 0.5F, 0.625F}});
     animation.axes = Axes::unity;
     animation.bounds = {{1, 0, -4}, {3, 8, 4}};
-    animation.hidden = {false, 1, 3};
+    animation.numbers = {false, 1, 3};
     animation.textures.positionLow = rowsOf({{1, 0.5F, 0, 0}}, 1);
     const PiecePose pose = Player(animation).at(0)[0];
     checkNear(pose.position, {3 - 0.51 * 2, 0.255 * 8, 4});
@@ -199,8 +199,8 @@ TEST_CASE("every piece finds its texel in any layout, padded or not, and the lay
         Animation animation{{fullWidth, fullHeight, rowsOf(pos, fullWidth),
                              rowsOf(std::vector<Texel>(pos.size()), fullWidth)}};
         animation.frames = frames;
-        animation.hidden.activeWidth = static_cast<float>(width) / static_cast<float>(fullWidth);
-        animation.hidden.activeHeight = static_cast<float>(rows * frames) / static_cast<float>(fullHeight);
+        animation.numbers.activeWidth = static_cast<float>(width) / static_cast<float>(fullWidth);
+        animation.numbers.activeHeight = static_cast<float>(rows * frames) / static_cast<float>(fullHeight);
         animation.lookups = lookupsOfEveryTexel(width, rows * frames, rows);
 
         Player player(animation);

@@ -1,5 +1,5 @@
 // diff finds bakes of one motion alike, however they are stored, and says how others differ.
-#include "bake/check/diff.hpp"
+#include "check/diff.hpp"
 #include "checks/bakery.hpp"
 
 #include <nlohmann/json.hpp>

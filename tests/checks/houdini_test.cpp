@@ -1,7 +1,7 @@
 // Real Houdini exports, which the decoder must play before it may judge a bake of ours.
-#include "bake/check/diff.hpp"
-#include "bake/check/inspect.hpp"
-#include "bake/check/written_pieces.hpp"
+#include "check/diff.hpp"
+#include "check/inspect.hpp"
+#include "check/written_pieces.hpp"
 #include "core/rotation.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"

@@ -1,6 +1,7 @@
 // Manifests, and the files that state a bake's parameters beside them.
-#include "bake/check/side_files.hpp"
-#include "bake/manifest.hpp"
+#include "stored/damage.hpp"
+#include "stored/manifest.hpp"
+#include "stored/stated_parameters.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"
 

@@ -1,5 +1,5 @@
 // The search for the worst vertex, against looking at every one.
-#include "bake/check/matched_piece.hpp"
+#include "check/matched_piece.hpp"
 #include "core/random.hpp"
 #include "core/rotation.hpp"
 #include "support/catch.hpp"

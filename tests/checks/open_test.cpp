@@ -1,6 +1,6 @@
 // Finding, opening and describing bakes.
-#include "bake/check/diff.hpp"
-#include "bake/check/inspect.hpp"
+#include "check/diff.hpp"
+#include "check/inspect.hpp"
 #include "checks/bakery.hpp"
 
 #include <nlohmann/json.hpp>
@@ -65,7 +65,7 @@ TEST_CASE("with no manifest and no side files, the axes and the layout are infer
     const Inspection found = inspectBake(bakery / "bare");
     CHECK(found.target == (target == "godot" ? "custom" : target));
     CHECK(nameOf(found.format) == format);
-    CHECK((found.pieces == 3 && found.frames == 12 && found.hidden.rowsPerFrame == 2));
+    CHECK((found.pieces == 3 && found.frames == 12 && found.numbers.rowsPerFrame == 2));
     CHECK(diffBakes(whole, bakery / "bare", {1e-6}).passed());
 }
 

@@ -1,5 +1,6 @@
 // JUnit XML, as an XML parser reads it.
-#include "bake/check/report.hpp"
+#include "check/junit.hpp"
+#include "check/report.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"
 

@@ -1,5 +1,5 @@
 // verify passes what is right, and fails each way in which a bake can be wrong.
-#include "bake/check/verify.hpp"
+#include "check/verify.hpp"
 #include "checks/bakery.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 // Makes the bakes and pages that the tests in browser/ open in Chromium, and runs those.
-#include "bake/json.hpp"
-#include "bake/preview/preview.hpp"
 #include "players/sample_bake.hpp"
+#include "preview/preview.hpp"
+#include "stored/json.hpp"
 #include "support/catch.hpp"
 
 namespace rv::test {

@@ -1,7 +1,7 @@
 // Builds each engine's shader for OpenGL, and feeds it as that engine would.
 #include "players/engines.hpp"
 
-#include "bake/json.hpp"
+#include "stored/json.hpp"
 #include "support/environment.hpp"
 
 #include <regex>

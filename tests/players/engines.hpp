@@ -1,8 +1,8 @@
 // The players' shaders in small mock engines, each of which imports a bake as the real one does.
 #pragma once
 
-#include "bake/check/open_bake.hpp"
 #include "players/opengl.hpp"
+#include "stored/open_bake.hpp"
 
 namespace rv::test {
 

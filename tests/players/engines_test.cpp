@@ -1,6 +1,6 @@
 // Each engine's shader against the simulation, and against the independent decoder on Houdini's export.
-#include "bake/json.hpp"
 #include "players/sample_bake.hpp"
+#include "stored/json.hpp"
 #include "support/catch.hpp"
 
 namespace rv::test {

@@ -1,14 +1,14 @@
-// What the program puts into a preview: the framing, the stage and the bytes.
-#include "bake/preview/framing.hpp"
-#include "bake/preview/preview.hpp"
+// What the program puts into a preview: the framing, the drawn and the bytes.
 #include "players/sample_bake.hpp"
+#include "preview/framing.hpp"
+#include "preview/preview.hpp"
 #include "support/catch.hpp"
 
 namespace rv::test {
 namespace {
 
 Framing framingOf(const SampleBake& sample) {
-    return findFraming(sample.opened().animation, buildStage(sample.opened(), nullptr));
+    return findFraming(sample.opened().animation, buildPageMesh(sample.opened(), nullptr));
 }
 
 /// A hundred 10 cm cubes at rest in a block from -0.05 to 1.85 m, and one more that leaves at 200 m/s.
@@ -47,13 +47,13 @@ TEST_CASE("the preview follows pieces that fall far") {
 
 TEST_CASE("the preview draws static bodies when it has the model, and never the bounds triangles") {
     const SampleBake sample({}, strayScene);
-    CHECK(buildStage(sample.opened(), nullptr).triangles.size() == 101 * 12);
+    CHECK(buildPageMesh(sample.opened(), nullptr).triangles.size() == 101 * 12);
 
-    const Stage stage = buildStage(sample.opened(), &sample.model());
-    CHECK(stage.vertices.size() == 102 * 24);
+    const PageMesh drawn = buildPageMesh(sample.opened(), &sample.model());
+    CHECK(drawn.vertices.size() == 102 * 24);
     Bounds scenery;
-    for (const StageVertex& vertex : stage.vertices) {
-        if (vertex.piece == StageVertex::scenery) {
+    for (const PageVertex& vertex : drawn.vertices) {
+        if (vertex.piece == PageVertex::scenery) {
             scenery.include(vertex.position.as<double>());
         }
     }

@@ -1,8 +1,8 @@
 // A small bake, and where the simulation itself puts each vertex of its mesh.
 #pragma once
 
-#include "bake/source.hpp"
 #include "players/engines.hpp"
+#include "source/source.hpp"
 #include "support/environment.hpp"
 
 namespace rv::test {

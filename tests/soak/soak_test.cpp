@@ -1,5 +1,5 @@
 #include "bake/bake.hpp"
-#include "bake/check/verify.hpp"
+#include "check/verify.hpp"
 #include "dynamics/simulator.hpp"
 #include "soak/random_scene.hpp"
 #include "support/catch.hpp"

@@ -1,1 +1,1 @@
-rigidvat_tests(vat rigidvat_vat)
+rigidvat_tests(vat rigidvat_engines)

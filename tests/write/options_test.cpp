@@ -38,7 +38,7 @@ TEST_CASE("Bakes of one and two frames play") {
 TEST_CASE("Hundreds of rows a frame are found through the bounds") {
     Trial trial(thrownBoxes(701), Target::unreal, Format::exr32, 3);
     trial.settings.textureWidth = 3;
-    CHECK(trial.bake().opened().animation.hidden.rowsPerFrame == 234);
+    CHECK(trial.bake().opened().animation.numbers.rowsPerFrame == 234);
     CHECK(trial.worstError() < 2e-6);
 }
 
@@ -93,7 +93,7 @@ TEST_CASE("Pieces grow past their first size, except where the shader cannot sho
     cubes[1].scale = [](double time) { return 1 + 6 * time; };
     Trial trial(cubes, Target::unreal);
     CHECK(trial.bake().worstError() < 1e-5);
-    CHECK(trial.opened().animation.hidden.maxScale == Approx(4));
+    CHECK(trial.opened().animation.numbers.maxScale == Approx(4));
     CHECK_THAT(refusal([&] { Trial(cubes).bake(); }), mentions("piece 1") && mentions("touchdesigner"));
 
     Trial planned(thrownBoxes(1));

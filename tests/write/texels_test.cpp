@@ -95,7 +95,7 @@ TEST_CASE("No spin makes a piece vanish, in any format or after a 16-bit import"
         const Image rot = trial.texture("rot");
         for (std::uint32_t piece = 0; piece < cubes.size(); ++piece) {
             const float stored = decode::roundToHalf(rot.texel(piece, 0)[3]);
-            const float range = trial.opened().animation.hidden.maxRevolutions;
+            const float range = trial.opened().animation.numbers.maxRevolutions;
             const float turns = std::abs(format == Format::png8 ? (2 * stored - 1) * range : stored);
             REQUIRE((turns <= 0.5F || std::abs(turns - std::round(turns)) > 0.005F));
         }
@@ -147,6 +147,17 @@ TEST_CASE("The common TouchDesigner shader is warned of once it is a degree out"
     CHECK_THAT(Trial({spinningCube(0), spinningCube(120.0 / 360)}).bake().warnings,
                mentions("piece 1") && mentions("120 degrees") && mentions("2.2 degrees"));
     CHECK(Trial({spinningCube(120.0 / 360)}, Target::unity).bake().warnings.empty());
+}
+
+TEST_CASE("The common TouchDesigner shader's error follows the normalised blend that it amounts to") {
+    const auto degreesOut = [](double degreesInFrame) {
+        const std::string warning = Trial({spinningCube(degreesInFrame / 360)}).bake().warnings;
+        const std::string_view lead = "plays up to ";
+        return std::stod(warning.substr(warning.find(lead) + lead.size()));
+    };
+    CHECK(degreesOut(180) == Approx(8.0).margin(0.1));
+    CHECK(degreesOut(270) == Approx(34).margin(1));
+    CHECK(degreesOut(400) == Approx(180).margin(4));
 }
 
 TEST_CASE("A pose that is not finite is refused by piece and frame") {

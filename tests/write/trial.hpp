@@ -1,8 +1,8 @@
 // A bake of motion given by formula, and its playback by the decoder.
 #pragma once
 
-#include "bake/check/open_bake.hpp"
 #include "bake/write/write_vat.hpp"
+#include "stored/open_bake.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"
 #include "vat/decode/player.hpp"

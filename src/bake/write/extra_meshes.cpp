@@ -4,12 +4,12 @@
 
 namespace rv {
 
-ExtraMeshes::ExtraMeshes(const Model& model, const OutputSettings& settings, PoseSource& source,
+ExtraMeshes::ExtraMeshes(const Model& model, const OutputSettings& settings, PoseSource& motion,
                          StagedOutput& output)
-    : model_(model), settings_(settings), source_(source), output_(output) {}
+    : model_(model), settings_(settings), motion_(motion), output_(output) {}
 
 const Poses& ExtraMeshes::next(const PoseObserver& between) {
-    const Poses& poses = source_.next(between);
+    const Poses& poses = motion_.next(between);
     if (poses.count != model_.bakedCount) {
         throw Error(Fault::input,
                     concat("frame ", frames_, " has poses for ", countText(poses.count, "piece"),

@@ -12,10 +12,10 @@
 
 namespace rv {
 
-/// Passes a source's frames on, and keeps what the settings ask for.
+/// Passes a motion's frames on, and keeps what the settings ask for.
 class ExtraMeshes : public PoseSource {
 public:
-    ExtraMeshes(const Model& model, const OutputSettings& settings, PoseSource& source, StagedOutput& output);
+    ExtraMeshes(const Model& model, const OutputSettings& settings, PoseSource& motion, StagedOutput& output);
 
     const Poses& next(const PoseObserver& between) override;
 
@@ -27,7 +27,7 @@ private:
 
     const Model& model_;
     const OutputSettings& settings_;
-    PoseSource& source_;
+    PoseSource& motion_;
     StagedOutput& output_;
     std::optional<AnimatedGlbWriter> animation_;
     std::vector<MeshPart> rubble_;

@@ -1,26 +1,26 @@
 #include "bake/write/meshes.hpp"
 
-#include "bake/write/file_names.hpp"
 #include "core/parallel.hpp"
+#include "engines/file_names.hpp"
 #include "geometry/simplify.hpp"
 #include "vat/encode/pivots.hpp"
 
 namespace rv {
 namespace {
 
-std::vector<MeshPart> restingParts(const encoding::Job& job, const encoding::Encoding& encoded) {
-    const double unit = encoding::traitsOf(job.settings.target).unit;
-    const PivotPrecision precision = encoding::pivotPrecisionOf(job.settings);
+std::vector<MeshPart> restingParts(const encoding::Subject& subject, const encoding::Encoding& encoded) {
+    const double unit = subject.traits.axes.unit;
+    const PivotPrecision precision = encoding::pivotPrecisionOf(subject.settings, subject.traits);
     std::vector<MeshPart> parts;
-    parts.reserve(job.layout.pieces + 1);
-    for (std::size_t i = 0; i < job.layout.pieces; ++i) {
-        const Piece& piece = job.model.pieces[i];
-        const Uv lookup = job.layout.lookupOf(i);
+    parts.reserve(subject.layout.pieces + 1);
+    for (std::size_t i = 0; i < subject.layout.pieces; ++i) {
+        const Piece& piece = subject.model.pieces[i];
+        const Uv lookup = subject.layout.lookupOf(i);
         const std::array<Uv, 2> pivot = encoding::pivotUvs(encoded.pivots[i], precision);
-        parts.push_back({&job.model.shapes[piece.shape].mesh,
-                         job.rest.shapeToMesh(i, piece.stretch * unit),
-                         job.rest.poses.position[i] * unit,
-                         encoding::colorIsInTexture(job.settings) ? Color{} : job.rest.poses.color[i],
+        parts.push_back({&subject.model.shapes[piece.shape].mesh,
+                         subject.rest.shapeToMesh(i, piece.stretch * unit),
+                         subject.rest.poses.position[i] * unit,
+                         encoding::colorIsInTexture(subject.settings) ? Color{} : subject.rest.poses.color[i],
                          {{{lookup.u, lookup.v}, {pivot[0].u, pivot[0].v}, {pivot[1].u, pivot[1].v}}}});
     }
     return parts;
@@ -53,11 +53,11 @@ void writeBothMeshFiles(const std::string& stem, const MeshExport& mesh, StagedO
     });
 }
 
-void writeVatMeshes(const std::string& name, const encoding::Job& job, const encoding::Encoding& encoded,
-                    StagedOutput& output) {
-    std::vector<MeshPart> parts = restingParts(job, encoded);
+void writeVatMeshes(const std::string& name, const encoding::Subject& subject,
+                    const encoding::Encoding& encoded, StagedOutput& output) {
+    std::vector<MeshPart> parts = restingParts(subject, encoded);
     // The bounds triangles join a material that is in use, so that they cost no slot of their own.
-    Mesh bounds = encoding::boundsTriangles(encoded.bounds, job.settings.target);
+    Mesh bounds = encoding::boundsTriangles(encoded.bounds, subject.traits);
     const Mesh& last = *parts.back().mesh;
     if (!last.materials.empty()) {
         bounds.materials = {
@@ -66,12 +66,12 @@ void writeVatMeshes(const std::string& name, const encoding::Job& job, const enc
     parts.push_back({&bounds});
 
     // Houdini's meshes claim to be in centimetres whatever they hold, and the engines' guides count on that.
-    const MeshExport mesh{"MESH", parts, job.settings.instancing ? UvSets::tangent : UvSets::data, 1};
+    const MeshExport mesh{"MESH", parts, subject.settings.instancing ? UvSets::tangent : UvSets::data, 1};
     writeBothMeshFiles(meshStem(name, 0), mesh, output);
-    for (std::size_t level = 1; level <= job.settings.lods.size(); ++level) {
-        const std::vector<Mesh> shapes = simplifiedShapes(job.model, job.settings.lods[level - 1]);
-        for (std::size_t i = 0; i < job.layout.pieces; ++i) {
-            parts[i].mesh = &shapes[job.model.pieces[i].shape];
+    for (std::size_t level = 1; level <= subject.settings.lods.size(); ++level) {
+        const std::vector<Mesh> shapes = simplifiedShapes(subject.model, subject.settings.lods[level - 1]);
+        for (std::size_t i = 0; i < subject.layout.pieces; ++i) {
+            parts[i].mesh = &shapes[subject.model.pieces[i].shape];
         }
         writeBothMeshFiles(meshStem(name, level), mesh, output);
     }

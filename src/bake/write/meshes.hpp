@@ -8,8 +8,8 @@
 namespace rv {
 
 /// The rest mesh with its lookups, pivots and bounds triangles, and each lower-detail mesh likewise.
-void writeVatMeshes(const std::string& name, const encoding::Job& job, const encoding::Encoding& encoded,
-                    StagedOutput& output);
+void writeVatMeshes(const std::string& name, const encoding::Subject& subject,
+                    const encoding::Encoding& encoded, StagedOutput& output);
 
 /// Writes `stem`.fbx and `stem`.glb.
 void writeBothMeshFiles(const std::string& stem, const MeshExport& mesh, StagedOutput& output);

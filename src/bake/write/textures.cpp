@@ -1,10 +1,11 @@
 #include "bake/write/textures.hpp"
 
-#include "bake/write/file_names.hpp"
-#include "bake/write/key_spool.hpp"
+#include "bake/write/snapshot_spool.hpp"
+#include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "engines/file_names.hpp"
 #include "formats/image.hpp"
-#include "vat/encode/review.hpp"
+#include "vat/encode/growth.hpp"
 
 namespace rv {
 namespace {
@@ -19,9 +20,10 @@ PixelType pixelTypeOf(Format format) {
 /// One texture on its way to disk, padded to the right and below with zeros.
 class TextureFile {
 public:
-    TextureFile(OutputFile& file, const encoding::Job& job, Format format)
-        : layout_(job.layout), image_(startImage(file, {layout_.imageWidth, layout_.imageHeight,
-                                                        pixelTypeOf(format), job.settings.compression})) {
+    TextureFile(OutputFile& file, const encoding::Subject& subject, Format format)
+        : layout_(subject.layout),
+          image_(startImage(file, {layout_.imageWidth, layout_.imageHeight, pixelTypeOf(format),
+                                   subject.settings.compression})) {
         padded_.fill(encoding::Column(layout_.imageWidth));
     }
 
@@ -53,17 +55,17 @@ private:
     encoding::Texels padded_;
 };
 
-encoding::Encoding packIntoFiles(const std::string& name, const encoding::Job& job, Format format,
-                                 const encoding::KeyFeed& feed, StagedOutput& output) {
-    const std::vector<encoding::Texture> textures = encoding::texturesOf(job.settings, format);
+encoding::Encoding packIntoFiles(const std::string& name, const encoding::Subject& subject, Format format,
+                                 const encoding::SnapshotFeed& feed, StagedOutput& output) {
+    const std::vector<encoding::Texture> textures = encoding::texturesOf(subject.settings, format);
     std::vector<TextureFile> files;
     files.reserve(textures.size());
     for (const encoding::Texture texture : textures) {
-        files.emplace_back(output.create(texturePath(name, texture, format)), job, format);
+        files.emplace_back(output.create(texturePath(name, texture, format)), subject, format);
     }
     // Waking a thread costs more than writing a short frame.
-    const std::size_t filesInTask = job.layout.pieces < encoding::blockSize ? files.size() : 1;
-    encoding::Encoding encoded = encoding::packFrames(job, format, feed, [&](const auto& texels) {
+    const std::size_t filesInTask = subject.layout.pieces < encoding::blockSize ? files.size() : 1;
+    encoding::Encoding encoded = encoding::packFrames(subject, format, feed, [&](const auto& texels) {
         parallelFor(files.size(), filesInTask, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 files[i].writeFrame(*texels[static_cast<std::size_t>(textures[i])]);
@@ -76,11 +78,12 @@ encoding::Encoding packIntoFiles(const std::string& name, const encoding::Job& j
     return encoded;
 }
 
-Format smallestFormatWithin(double tolerance, const encoding::Job& job, const encoding::KeyFeed& feed) {
+Format smallestFormatWithin(double tolerance, const encoding::Subject& subject,
+                            const encoding::SnapshotFeed& feed) {
     double leastError = infinity;
     std::string best;
-    for (const Format format : encoding::formatsToTry(job.settings)) {
-        const encoding::Encoding trial = encoding::packFrames(job, format, feed, {});
+    for (const Format format : encoding::formatsToTry(subject.settings, subject.traits)) {
+        const encoding::Encoding trial = encoding::packFrames(subject, format, feed, {});
         const double error = errorInEngine(trial);
         if (error <= tolerance) {
             return format;
@@ -89,50 +92,50 @@ Format smallestFormatWithin(double tolerance, const encoding::Job& job, const en
             const encoding::Peak& worst = error > trial.error.value ? trial.importedError : trial.error;
             leastError = error;
             best = concat(lengthText(error), " with ", nameOf(format), ", for ",
-                          describePiece(job.model, worst.piece), " at frame ", worst.frame);
+                          describePiece(subject.model, worst.piece), " at frame ", worst.frame);
         }
     }
-    const bool imported = encoding::traitsOf(job.settings.target).importsAsHalf;
+    const bool imported = subject.traits.importsTexturesAsHalf;
     throw Error(Fault::check,
                 concat("output.tolerance is ", lengthText(tolerance), ", but the best error within reach",
-                       imported ? concat(" after ", nameOf(job.settings.target), "'s 16-bit import") : "",
-                       " is ", best, "; allow more, or keep the motion nearer the origin"));
+                       imported ? concat(" after ", subject.traits.name, "'s 16-bit import") : "", " is ",
+                       best, "; allow more, or keep the motion nearer the origin"));
 }
 
 } // namespace
 
-encoding::Encoding writeTextures(const std::string& name, const encoding::Job& job, encoding::KeyMaker& keys,
-                                 StagedOutput& output) {
-    using encoding::Key;
-    if (!encoding::needsWholeBake(job.model, job.settings)) {
-        const auto live = [&](std::uint32_t /*frame*/, const Key& previous, Key& key) {
-            keys.next(previous, key);
-            encoding::checkGrowth(job, 1);
+encoding::Encoding writeTextures(const std::string& name, const encoding::Subject& subject,
+                                 encoding::SnapshotMaker& snapshots, StagedOutput& output) {
+    using encoding::Snapshot;
+    if (!encoding::needsWholeBake(subject.model, subject.settings, subject.traits)) {
+        const auto live = [&](std::uint32_t /*frame*/, const Snapshot& previous, Snapshot& snapshot) {
+            snapshots.next(previous, snapshot);
+            encoding::checkGrowth(subject, 1);
         };
-        return packIntoFiles(name, job, job.settings.format, live, output);
+        return packIntoFiles(name, subject, subject.settings.format, live, output);
     }
 
-    KeySpool spool(output.stagingFolder());
-    Key previous(job.layout.pieces), latest(job.layout.pieces);
-    for (std::uint32_t frame = 0; frame < job.layout.frames + (job.settings.loop ? 1 : 0); ++frame) {
-        keys.next(previous, latest);
-        encoding::checkGrowth(job, encoding::maxGrowth);
+    SnapshotSpool spool(output.stagingFolder());
+    Snapshot previous(subject.layout.pieces), latest(subject.layout.pieces);
+    for (std::uint32_t frame = 0; frame < subject.layout.frames + (subject.settings.loop ? 1 : 0); ++frame) {
+        snapshots.next(previous, latest);
+        encoding::checkGrowth(subject, encoding::maxGrowth);
         spool.add(latest);
         std::swap(previous, latest);
     }
-    const auto spooled = [&](std::uint32_t frame, const Key& /*previous*/, Key& key) {
-        spool.read(frame, key);
+    const auto spooled = [&](std::uint32_t frame, const Snapshot& /*previous*/, Snapshot& snapshot) {
+        spool.read(frame, snapshot);
     };
-    const Format format = job.settings.format == Format::automatic
-                              ? smallestFormatWithin(job.settings.tolerance.value_or(0), job, spooled)
-                              : job.settings.format;
-    return packIntoFiles(name, job, format, spooled, output);
+    const Format format = subject.settings.format == Format::automatic
+                              ? smallestFormatWithin(subject.settings.tolerance.value_or(0), subject, spooled)
+                              : subject.settings.format;
+    return packIntoFiles(name, subject, format, spooled, output);
 }
 
-std::uint64_t textureMemory(const encoding::Job& job, Format format) {
+std::uint64_t textureMemory(const encoding::Subject& subject, Format format) {
     const std::uint64_t texelBytes = encoding::isEightBit(format) ? 4 : (format == Format::exr16 ? 8 : 16);
-    return texelBytes * job.layout.imageWidth * job.layout.imageHeight *
-           encoding::texturesOf(job.settings, format).size();
+    return texelBytes * subject.layout.imageWidth * subject.layout.imageHeight *
+           encoding::texturesOf(subject.settings, format).size();
 }
 
 double errorInEngine(const encoding::Encoding& encoded) {

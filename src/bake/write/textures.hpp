@@ -1,5 +1,5 @@
-// Runs a source to its end and writes the textures: as the frames come where the format allows it, and
-// otherwise from keys that were set aside on disk.
+// Runs a motion to its end and writes the textures: as the frames come where the format allows it, and
+// otherwise from snapshots that were set aside on disk.
 #pragma once
 
 #include "formats/staged_output.hpp"
@@ -7,11 +7,11 @@
 
 namespace rv {
 
-encoding::Encoding writeTextures(const std::string& name, const encoding::Job& job, encoding::KeyMaker& keys,
-                                 StagedOutput& output);
+encoding::Encoding writeTextures(const std::string& name, const encoding::Subject& subject,
+                                 encoding::SnapshotMaker& snapshots, StagedOutput& output);
 
 /// On the GPU, as stored.
-std::uint64_t textureMemory(const encoding::Job& job, Format format);
+std::uint64_t textureMemory(const encoding::Subject& subject, Format format);
 
 /// m. The error that a tolerance is held against: after a 16-bit import too, where the engine makes one.
 double errorInEngine(const encoding::Encoding& encoded);

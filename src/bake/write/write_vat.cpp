@@ -1,11 +1,13 @@
 #include "bake/write/write_vat.hpp"
 
-#include "bake/write/data_files.hpp"
-#include "bake/write/engine_files.hpp"
+#include "bake/write/events_file.hpp"
 #include "bake/write/extra_meshes.hpp"
+#include "bake/write/labs_data.hpp"
 #include "bake/write/meshes.hpp"
 #include "bake/write/textures.hpp"
 #include "core/limits.hpp"
+#include "engines/engine.hpp"
+#include "vat/encode/growth.hpp"
 #include "vat/encode/review.hpp"
 
 #include <algorithm>
@@ -39,43 +41,34 @@ void checkBakedTriangles(const Model& model) {
                                      R"(: use fewer copies or shards, fewer "segments" or a simpler mesh)"));
 }
 
-void writeEngineFiles(const std::string& name, const encoding::Job& job, const encoding::Encoding& encoded,
-                      StagedOutput& output) {
-    if (job.settings.target == Target::unity) {
-        writeUnityFiles(name, job, encoded, output);
-    } else if (job.settings.target == Target::unreal) {
-        writeUnrealFiles(name, job, encoded, output);
-    } else if (job.settings.target == Target::godot) {
-        writeGodotFiles(name, job, encoded, output);
-    }
-}
-
-void warnOfMissedTolerance(const encoding::Job& job, const encoding::Encoding& encoded, Warnings& warnings) {
-    const double error = errorInEngine(encoded), tolerance = job.settings.tolerance.value_or(infinity);
+void warnOfMissedTolerance(const encoding::Subject& subject, const encoding::Encoding& encoded,
+                           Warnings& warnings) {
+    const double error = errorInEngine(encoded), tolerance = subject.settings.tolerance.value_or(infinity);
     if (error > tolerance) {
         warnings.push_back(concat("output.tolerance is ", lengthText(tolerance), ", but ",
-                                  nameOf(encoded.message.format), " is up to ", lengthText(error), " out",
+                                  nameOf(encoded.format()), " is up to ", lengthText(error), " out",
                                   encoded.error.value > tolerance ? "" : " after a 16-bit import",
                                   "; set output.format to \"auto\" to have a format chosen that meets it"));
     }
 }
 
-WrittenVat describeWritten(const encoding::Job& job, const encoding::Encoding& encoded) {
+WrittenVat describeWritten(const encoding::Subject& subject, const encoding::Encoding& encoded) {
     WrittenVat written;
     Playback& playback = written.playback;
-    playback.target = job.settings.target;
-    playback.format = encoded.message.format;
-    playback.pieces = job.layout.pieces;
-    playback.frames = job.layout.frames;
-    playback.startFrame = job.model.timing.startFrame;
-    playback.fps = job.model.timing.fps;
-    playback.textureWidth = job.layout.imageWidth;
-    playback.textureHeight = job.layout.imageHeight;
-    playback.smoothTrajectories = job.settings.smoothTrajectories;
-    playback.loop = job.settings.loop;
-    playback.fullPrecisionUvs = encoding::needsFullPrecisionUvs(job.settings, job.layout);
-    written.triangles = bakedTriangles(job.model);
-    written.textureBytes = textureMemory(job, playback.format);
+    playback.target = subject.settings.target;
+    playback.format = encoded.format();
+    playback.pieces = subject.layout.pieces;
+    playback.frames = subject.layout.frames;
+    playback.startFrame = subject.model.timing.startFrame;
+    playback.fps = subject.model.timing.fps;
+    playback.textureWidth = subject.layout.imageWidth;
+    playback.textureHeight = subject.layout.imageHeight;
+    playback.smoothTrajectories = subject.settings.smoothTrajectories;
+    playback.loop = subject.settings.loop;
+    playback.fullPrecisionUvs =
+        encoding::needsFullPrecisionUvs(subject.layout, subject.settings, subject.traits);
+    written.triangles = bakedTriangles(subject.model);
+    written.textureBytes = textureMemory(subject, playback.format);
     written.errorBound = encoded.error.value;
     written.importedErrorBound = encoded.importedError.value;
     return written;
@@ -84,32 +77,41 @@ WrittenVat describeWritten(const encoding::Job& job, const encoding::Encoding& e
 } // namespace
 
 void checkOutput(const Model& model, const OutputSettings& settings) {
-    encoding::checkSettings(settings);
-    encoding::planLayout(model.bakedCount, model.timing.frames, settings);
+    const encoding::TargetTraits& traits = traitsOf(settings.target);
+    encoding::checkSettings(settings, traits);
+    encoding::planLayout(model.bakedCount, model.timing.frames, settings, traits);
     checkBakedTriangles(model);
-    encoding::checkPlannedGrowth(model, settings);
+    encoding::checkPlannedGrowth(model, traits);
 }
 
 WrittenVat writeVat(const std::string& name, const Model& model, const OutputSettings& settings,
-                    PoseSource& source, const History& history, StagedOutput& output, Warnings& warnings) {
+                    PoseSource& motion, const History& history, StagedOutput& output, Warnings& warnings) {
     checkOutput(model, settings);
-    const encoding::Layout layout = encoding::planLayout(model.bakedCount, model.timing.frames, settings);
-    ExtraMeshes extras(model, settings, source, output);
-    encoding::KeyMaker keys(model, extras, settings.spareTexture);
-    const encoding::Job job{model, settings, layout, keys.rest(), keys.survey(), history};
+    const Engine& engine = engineOf(settings.target);
+    const encoding::Layout layout =
+        encoding::planLayout(model.bakedCount, model.timing.frames, settings, engine.traits);
+    ExtraMeshes extras(model, settings, motion, output);
+    encoding::SnapshotMaker snapshots(model, extras, settings.spareTexture);
+    const encoding::Subject subject{
+        model, settings, engine.traits, layout, snapshots.rest(), snapshots.extremes(), history};
 
-    const encoding::Encoding encoded = writeTextures(name, job, keys, output);
-    encoding::review(job, encoded, warnings);
-    warnOfMissedTolerance(job, encoded, warnings);
+    const encoding::Encoding encoded = writeTextures(name, subject, snapshots, output);
+    encoding::review(subject, encoded, warnings);
+    if (engine.review != nullptr) {
+        engine.review(subject, encoded, warnings);
+    }
+    warnOfMissedTolerance(subject, encoded, warnings);
 
-    writeVatMeshes(name, job, encoded, output);
-    output.create(concat("data/", name, "_data.json")).write(dataFileText(name, job, encoded));
-    writeEngineFiles(name, job, encoded, output);
+    writeVatMeshes(name, subject, encoded, output);
+    output.create(concat("data/", name, "_data.json")).write(dataFileText(name, subject, encoded));
+    if (engine.writeFiles != nullptr) {
+        engine.writeFiles(name, subject, encoded, output);
+    }
     extras.write(name, warnings);
     if (settings.events) {
         output.create(concat("data/", name, "_events.json")).write(eventsFileText(model, history));
     }
-    return describeWritten(job, encoded);
+    return describeWritten(subject, encoded);
 }
 
 } // namespace rv

@@ -1,9 +1,9 @@
 // The stage of a bake that turns motion into files: textures, meshes, and what each engine wants beside them.
 #pragma once
 
-#include "bake/manifest.hpp"
 #include "core/events.hpp"
 #include "core/model.hpp"
+#include "stored/manifest.hpp"
 
 #include <cstdint>
 #include <string>
@@ -18,19 +18,19 @@ struct WrittenVat {
     Playback playback;
     std::uint64_t triangles = 0;    ///< Of the pieces in the full-detail mesh.
     std::uint64_t textureBytes = 0; ///< On the GPU.
-    /// m. No vertex is further than this from the source on any frame, when the files are read as stored.
+    /// m. No vertex is further than this from the motion on any frame, when the files are read as stored.
     double errorBound = 0;
-    /// m. The same after the engine has reduced the textures to 16-bit floats, which TouchDesigner does not.
+    /// m. The same after the engine has reduced the textures to 16-bit floats, if it does.
     double importedErrorBound = 0;
 };
 
-/// Draws every frame from `source` once, and one more for a loop, and writes every file but the manifest.
+/// Draws every frame from `motion` once, and one more for a loop, and writes every file but the manifest.
 /// Of `model` it reads the timing, the seed, the shapes and the baked pieces' shapes, stretches and names.
 /// A piece that may grow beyond its size in the first frame must be keyframed or have a life.
 /// `history` is read after the last frame, and may be empty. It starts with checkOutput.
 ///
 /// Fails with Fault::check when the format is `auto` and no format meets the tolerance.
 WrittenVat writeVat(const std::string& name, const Model& model, const OutputSettings& settings,
-                    PoseSource& source, const History& history, StagedOutput& output, Warnings& warnings);
+                    PoseSource& motion, const History& history, StagedOutput& output, Warnings& warnings);
 
 } // namespace rv

@@ -51,19 +51,19 @@ std::uint32_t packedBits(float value) {
 
 } // namespace
 
-HiddenNumbers readHiddenNumbers(const Box& bounds, Axes axes) {
+BoundsNumbers readBoundsNumbers(const Box& bounds, Axes axes) {
     const auto above = [&](int axis) { return pastCellBelow(inCells(bounds.high[axis], axes)); };
     const auto below = [&](int axis) { return shortOfCellAbove(inCells(bounds.low[axis], axes)); };
-    HiddenNumbers hidden;
-    hidden.hdr = above(2) >= 0.5F;
-    hidden.rowsPerFrame =
+    BoundsNumbers numbers;
+    numbers.hdr = above(2) >= 0.5F;
+    numbers.rowsPerFrame =
         static_cast<std::uint32_t>(inHundredths(below(1)) + 100 * hundredsOfRows(inHundredths(above(2))));
-    hidden.maxRevolutions = 1 / (1 - above(0));
-    hidden.maxScale = 1 / (1 - above(1));
-    hidden.activeWidth = 1 - below(2);
+    numbers.maxRevolutions = 1 / (1 - above(0));
+    numbers.maxScale = 1 / (1 - above(1));
+    numbers.activeWidth = 1 - below(2);
     // Unity's graph mirrors x, and so measures this one fraction from the wrong side of its cell.
-    hidden.activeHeight = 1 - (axes == Axes::unity ? pastCellBelow(inCells(bounds.low.x, axes)) : below(0));
-    return hidden;
+    numbers.activeHeight = 1 - (axes == Axes::unity ? pastCellBelow(inCells(bounds.low.x, axes)) : below(0));
+    return numbers;
 }
 
 Vec3f toMeshAxes(Vec3f point, Axes axes) {

@@ -41,7 +41,7 @@ struct Box {
 };
 
 /// The numbers that travel in the bounds, as fractions of a 0.1 m grid.
-struct HiddenNumbers {
+struct BoundsNumbers {
     bool hdr = true;
     std::uint32_t rowsPerFrame = 1;
     float maxRevolutions = 1; ///< A frame. Scales rot.a in 8-bit textures.
@@ -54,8 +54,8 @@ struct HiddenNumbers {
 struct Animation {
     Textures textures;
     Axes axes = Axes::source;
-    std::optional<Box> bounds; ///< Needed unless `hidden.hdr`.
-    HiddenNumbers hidden;
+    std::optional<Box> bounds; ///< Needed unless `numbers.hdr`.
+    BoundsNumbers numbers;
     std::uint32_t frames = 0;
     double fps = 24;
     bool smoothTrajectories = false; ///< The colour texture holds accelerations.
@@ -64,7 +64,7 @@ struct Animation {
 };
 
 /// Reads the numbers in each engine's own arithmetic, so that a bound which misleads it misleads us too.
-HiddenNumbers readHiddenNumbers(const Box& bounds, Axes axes);
+BoundsNumbers readBoundsNumbers(const Box& bounds, Axes axes);
 
 /// From a position in the textures' axes to the mesh file's. The unit stays.
 Vec3f toMeshAxes(Vec3f point, Axes axes);

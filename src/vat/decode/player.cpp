@@ -11,7 +11,7 @@ constexpr std::size_t piecesPerTask = 2048;
 /// What the shader of a dialect knows of a bake.
 struct Uniforms {
     Axes axes = Axes::source;
-    HiddenNumbers hidden;
+    BoundsNumbers numbers;
     Vec3f low, size; ///< The range of 8-bit positions, in the textures' axes.
 };
 
@@ -19,7 +19,7 @@ Uniforms uniformsOf(const Animation& animation, Dialect dialect) {
     if (dialect == Dialect::touchDesigner) {
         return {};
     }
-    Uniforms uniforms{animation.axes, animation.hidden};
+    Uniforms uniforms{animation.axes, animation.numbers};
     if (animation.bounds) {
         // Only the turn to Z up is not its own inverse: doing it three times undoes it.
         Box box = *animation.bounds;
@@ -68,17 +68,17 @@ PiecePose decodeTexels(const float* pos, const float* posLow, const float* rot, 
     if (posLow != nullptr) {
         position += Vec3f{posLow[0], posLow[1], posLow[2]} * 0.01F;
     }
-    if (!uniforms.hidden.hdr) {
+    if (!uniforms.numbers.hdr) {
         position = multiplyEach(position, uniforms.size) + uniforms.low;
         kept = (kept - Vec3f{0.5F, 0.5F, 0.5F}) * 2;
-        pose.revolutions = (rot[3] - 0.5F) * 2 * uniforms.hidden.maxRevolutions;
+        pose.revolutions = (rot[3] - 0.5F) * 2 * uniforms.numbers.maxRevolutions;
     }
     // The axis of a turn is mirrored like a point, and then reversed.
     const bool leftHanded = uniforms.axes == Axes::unity || uniforms.axes == Axes::unreal;
     kept = toMeshAxes(leftHanded ? -kept : kept, uniforms.axes);
     pose.position = toMeshAxes(position, uniforms.axes) / unitsPerMetre(uniforms.axes);
     pose.rotation = restoreQuaternion(kept, pos[3] * 4);
-    pose.scale = (1 - fractionOf(pos[3] * 4)) * uniforms.hidden.maxScale;
+    pose.scale = (1 - fractionOf(pos[3] * 4)) * uniforms.numbers.maxScale;
     return pose;
 }
 
@@ -163,7 +163,7 @@ void Player::readKey(std::uint32_t frame, std::vector<PiecePose>& poses) {
     const bool official = options_.dialect == Dialect::official;
     const auto rowOf = [&](Uv lookup) {
         const auto f = static_cast<float>(frame), count = static_cast<float>(animation_.frames);
-        const float share = uniforms.hidden.activeHeight;
+        const float share = uniforms.numbers.activeHeight;
         const float v =
             official ? 1 - ((1 - lookup.v) * share + f * (1 / count) * share) : lookup.v - f / count;
         return textures.height - 1 - texelAt(v, textures.height);
@@ -192,7 +192,7 @@ void Player::readKey(std::uint32_t frame, std::vector<PiecePose>& poses) {
 
     parallelFor(poses.size(), piecesPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            const std::size_t column = texelAt(lookups[i].u * uniforms.hidden.activeWidth, textures.width);
+            const std::size_t column = texelAt(lookups[i].u * uniforms.numbers.activeWidth, textures.width);
             const std::size_t at = (std::size_t{rowOf(lookups[i]) - first} * textures.width + column) * 4;
             poses[i] =
                 decodeTexels(&bands_[0][at], split ? &bands_[2][at] : nullptr, &bands_[1][at], uniforms);

@@ -11,7 +11,8 @@ namespace rv::decode {
 
 enum class Dialect : std::uint8_t {
     official,      ///< The SideFX Labs materials with interpolation on, and our own players.
-    touchDesigner, ///< The common TouchDesigner shader: no hidden numbers, and a slerp that lacks its 2π.
+    touchDesigner, ///< The common TouchDesigner shader: no numbers from the bounds, and a slerp that lacks
+                   ///< its 2π.
 };
 
 /// In the mesh file's axes, in metres. Whatever gives NaN in a shader gives NaN here.

@@ -9,7 +9,7 @@
 
 namespace rv::encoding {
 
-struct BoundsMessage {
+struct TexelCoding {
     Format format = Format::exr32;
     float maxScale = 1; ///< The scale that a pos.a with no fraction stands for.
     float maxTurns = 1; ///< The revolutions that an 8-bit rot.a of 1 stands for.
@@ -23,13 +23,13 @@ struct CodedBounds {
 };
 
 /// `contents` is in metres.
-CodedBounds codeBounds(const Bounds& contents, const BoundsMessage& message, const Layout& layout,
-                       Target target);
+CodedBounds codeBounds(const Bounds& contents, const TexelCoding& coding, const Layout& layout,
+                       const TargetTraits& traits);
 
-/// The same box in the target's axes, as the data JSON and Unity's material hold it.
-std::array<Vec3f, 2> inTargetAxes(const CodedBounds& bounds, Target target);
+/// The same box in the target's axes, as the data JSON and materials hold it.
+std::array<Vec3f, 2> inTargetAxes(const CodedBounds& bounds, const TargetTraits& traits);
 
 /// The two triangles that give a mesh these bounds, in the target's units.
-Mesh boundsTriangles(const CodedBounds& bounds, Target target);
+Mesh boundsTriangles(const CodedBounds& bounds, const TargetTraits& traits);
 
 } // namespace rv::encoding

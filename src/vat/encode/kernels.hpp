@@ -1,8 +1,8 @@
 // The encoder's vector loops. Each works on one block of pieces, and rounds alike on every processor.
 #pragma once
 
-#include "vat/encode/keys.hpp"
-#include "vat/encode/targets.hpp"
+#include "vat/encode/settings.hpp"
+#include "vat/encode/snapshots.hpp"
 
 namespace rv::encoding {
 
@@ -19,15 +19,15 @@ inline constexpr float wholeTurnBand = 0.02F;
 
 inline constexpr float largestHalf = 65504;
 
-/// Fills a block of `key`, all but its speeds and colours, and widens the reach in `survey`. False if a
-/// result is not finite.
-bool makeKeys(const Poses& poses, const Rest& rest, const Key& previous, Block block, Key& key,
-              Survey& survey);
+/// Fills a block of `snapshot`, all but its speeds and colours, and widens the reach in `extremes`. False if
+/// a result is not finite.
+bool makeSnapshots(const Poses& poses, const RestPose& rest, const Snapshot& previous, Block block,
+                   Snapshot& snapshot, Extremes& extremes);
 
 /// The largest magnitude among `count` values; `count` is a multiple of `columnPadding`.
 float largestMagnitude(const float* values, std::size_t count);
 
-/// How keys become texels. Arrays are indexed by source axis.
+/// How snapshots become texels. Arrays are indexed by source axis.
 struct Packing {
     Format format = Format::exr32;
     const TargetTraits* traits = nullptr;
@@ -46,17 +46,18 @@ struct MotionTexels {
 };
 
 /// Fills all but rot.a.
-void packPoses(const Packing& packing, const Key& key, Block block, MotionTexels& texels);
+void packPoses(const Packing& packing, const Snapshot& snapshot, Block block, MotionTexels& texels);
 
 /// Fills rot.a with the way to `next`. `lost` gets the revolutions of each spin that could not be stored
 /// and was replaced by the short way, and 0 for the rest.
-void packTurns(const Packing& packing, const Key& next, Block block, MotionTexels& texels, BlockColumn& lost);
+void packTurns(const Packing& packing, const Snapshot& next, Block block, MotionTexels& texels,
+               BlockColumn& lost);
 
 /// Fills R, G and B with each pivot's acceleration in m/s^2, in source axes.
-void packAccelerations(const Packing& packing, const std::array<const Key*, 3>& keys, float fps, Block block,
-                       Texels& texels);
+void packAccelerations(const Packing& packing, const std::array<const Snapshot*, 3>& snapshots, float fps,
+                       Block block, Texels& texels);
 
-/// What a shader makes of a block of texels, beside the key that they came from.
+/// What a shader makes of a block of texels, beside the snapshot that they came from.
 struct Readback {
     std::array<BlockColumn, 3> slip; ///< m. The pivot as read, less the pivot as meant.
     std::array<BlockColumn, 4> rotation;
@@ -64,8 +65,8 @@ struct Readback {
     BlockColumn bound; ///< m. No vertex is further out than this.
 };
 
-void readBack(const Packing& packing, const Key& key, const Column& radius, const MotionTexels& texels,
-              bool asHalf, Block block, Readback& readback);
+void readBack(const Packing& packing, const Snapshot& snapshot, const Column& radius,
+              const MotionTexels& texels, bool asHalf, Block block, Readback& readback);
 
 /// Rounds a block of values in place to what `format` holds.
 void roundToFormat(Format format, Block block, Column& values);

@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "vat/encode/targets.hpp"
 
 #include <bit>
 
@@ -35,9 +34,10 @@ std::string whatWouldFit(std::uint64_t pieces, std::uint64_t frames, std::uint64
     return text.empty() ? concat("at most ", side, " frames would fit") : text + " would fit";
 }
 
-std::uint64_t chooseWidth(std::uint64_t pieces, std::uint64_t frames, const OutputSettings& settings) {
-    const std::uint64_t side = traitsOf(settings.target).maxTextureSide;
-    const std::string limit = concat(nameOf(settings.target), "'s texture limit of ", side, " a side");
+std::uint64_t chooseWidth(std::uint64_t pieces, std::uint64_t frames, const OutputSettings& settings,
+                          const TargetTraits& traits) {
+    const std::uint64_t side = traits.maxTextureSide;
+    const std::string limit = concat(traits.name, "'s texture limit of ", side, " a side");
     const std::string bake = concat(countText(pieces, "piece"), " over ", countText(frames, "frame"));
     const std::uint64_t width = settings.textureWidth.value_or(usualWidth);
     if (width == 0 || width > side) {
@@ -59,11 +59,11 @@ std::uint64_t chooseWidth(std::uint64_t pieces, std::uint64_t frames, const Outp
                            " or ", maxRowsPerFrame, " rows a frame; set it to ", needed, ", or else ",
                            whatWouldFit(pieces, frames, width, side)));
     }
-    if (settings.target == Target::unreal) {
+    if (traits.importsUvsAsHalf()) {
         throw Error(Fault::input,
                     concat("output.texture_width is not set, and ", bake, " would pass ", limit, " at the ",
                            halfUvTexels, " columns that its half-float UVs can address; set it to ", needed,
-                           " and switch on Use Full Precision UVs for the mesh, or else ",
+                           " and switch on ", traits.fullPrecisionUvsSetting, " for the mesh, or else ",
                            whatWouldFit(pieces, frames, width, side)));
     }
     return needed;
@@ -81,7 +81,8 @@ bool Layout::survivesHalfUvs() const {
     return width <= halfUvTexels && rowsPerFrame <= halfUvTexels;
 }
 
-Layout planLayout(std::uint64_t pieces, std::uint64_t frames, const OutputSettings& settings) {
+Layout planLayout(std::uint64_t pieces, std::uint64_t frames, const OutputSettings& settings,
+                  const TargetTraits& traits) {
     if (pieces == 0) {
         throw Error(Fault::input, "bodies holds nothing to bake; at least one body must be neither static "
                                   "nor left out with \"export\": false");
@@ -90,7 +91,8 @@ Layout planLayout(std::uint64_t pieces, std::uint64_t frames, const OutputSettin
         throw Error(Fault::input, "frames is 0; a bake needs at least 1");
     }
     Layout layout;
-    layout.width = static_cast<std::uint32_t>(std::min(pieces, chooseWidth(pieces, frames, settings)));
+    layout.width =
+        static_cast<std::uint32_t>(std::min(pieces, chooseWidth(pieces, frames, settings, traits)));
     layout.pieces = static_cast<std::uint32_t>(pieces);
     layout.frames = static_cast<std::uint32_t>(frames);
     layout.rowsPerFrame = static_cast<std::uint32_t>(rowsFor(pieces, layout.width));
@@ -101,6 +103,11 @@ Layout planLayout(std::uint64_t pieces, std::uint64_t frames, const OutputSettin
     layout.imageWidth = settings.powerOfTwo ? std::bit_ceil(layout.width) : layout.width;
     layout.imageHeight = settings.powerOfTwo ? std::bit_ceil(layout.height()) : layout.height();
     return layout;
+}
+
+bool needsFullPrecisionUvs(const Layout& layout, const OutputSettings& settings, const TargetTraits& traits) {
+    return traits.importsUvsAsHalf() &&
+           (!layout.survivesHalfUvs() || pivotPrecisionOf(settings, traits) == PivotPrecision::maximum);
 }
 
 } // namespace rv::encoding

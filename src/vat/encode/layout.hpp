@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/mesh.hpp"
-#include "core/output_settings.hpp"
+#include "vat/encode/settings.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -25,6 +25,10 @@ struct Layout {
 };
 
 /// Refuses a bake that the target's textures cannot hold, and says what would fit.
-Layout planLayout(std::uint64_t pieces, std::uint64_t frames, const OutputSettings& settings);
+Layout planLayout(std::uint64_t pieces, std::uint64_t frames, const OutputSettings& settings,
+                  const TargetTraits& traits);
+
+/// Whether an engine that would reduce the mesh's UVs to 16-bit floats must be told not to.
+bool needsFullPrecisionUvs(const Layout& layout, const OutputSettings& settings, const TargetTraits& traits);
 
 } // namespace rv::encoding

@@ -1,4 +1,4 @@
-// From keys to texels and back, over vector lanes.
+// From snapshots to texels and back, over vector lanes.
 #include "vat/encode/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -47,10 +47,10 @@ HWY_INLINE Floats3 crossOf(const Floats4& a, const Floats3& b) {
 }
 
 /// How far the pivot is from where it rests: exactly 0 for a piece that has not moved.
-HWY_INLINE Floats3 pivotShift(const Packing& packing, const Key& key, std::size_t i) {
-    const Floats4 q = load4(key.rotation, i);
-    const Floats3 shift = load3(key.shift, i), v = load3(packing.offset, i);
-    const Floats scale = load(key.scale, i);
+HWY_INLINE Floats3 pivotShift(const Packing& packing, const Snapshot& snapshot, std::size_t i) {
+    const Floats4 q = load4(snapshot.rotation, i);
+    const Floats3 shift = load3(snapshot.shift, i), v = load3(packing.offset, i);
+    const Floats scale = load(snapshot.scale, i);
     const Floats3 twice = crossOf(q, {v.x + v.x, v.y + v.y, v.z + v.z});
     const Floats3 swing = crossOf(q, twice);
     return {shift.x + ((v.x + twice.x * q.w + swing.x) * scale - v.x),
@@ -60,12 +60,12 @@ HWY_INLINE Floats3 pivotShift(const Packing& packing, const Key& key, std::size_
 
 HWY_INLINE Floats inTargetUnits(const Packing& packing, int axis, std::size_t i, Floats shift) {
     return (load(packing.pivot[axis], i) + shift) *
-           all(packing.traits->positionSign[axis] * packing.traits->unit);
+           all(packing.traits->axes.positionSign[axis] * packing.traits->axes.unit);
 }
 
 HWY_INLINE void packPosition(const Packing& packing, int axis, std::size_t i, Floats shift,
                              MotionTexels& texels) {
-    const int channel = packing.traits->channel[axis];
+    const int channel = packing.traits->axes.channel[axis];
     Floats value = inTargetUnits(packing, axis, i, shift);
     if (isEightBit(packing.format)) {
         value = (value - all(packing.low[axis])) / all(packing.size[axis]);
@@ -82,9 +82,9 @@ HWY_INLINE void packPosition(const Packing& packing, int axis, std::size_t i, Fl
 
 HWY_INLINE void packRotation(const Packing& packing, int axis, std::size_t i, Floats component,
                              MotionTexels& texels) {
-    const Floats value = component * all(packing.traits->rotationSign[axis]);
+    const Floats value = component * all(packing.traits->axes.rotationSign[axis]);
     store(rounded(packing.format, isEightBit(packing.format) ? (value + all(1)) * all(0.5F) : value),
-          texels.rot[packing.traits->channel[axis]], i);
+          texels.rot[packing.traits->axes.channel[axis]], i);
 }
 
 /// pos.a. The shaders never undo a factor on the shrink, so it is capped instead of scaled.
@@ -125,7 +125,7 @@ HWY_INLINE Floats texel(const Column& column, std::size_t i, bool asHalf) {
 
 HWY_INLINE Floats readSlip(const Packing& packing, const MotionTexels& texels, int axis, std::size_t i,
                            bool asHalf, Floats shift) {
-    const int channel = packing.traits->channel[axis];
+    const int channel = packing.traits->axes.channel[axis];
     Floats value = texel(texels.pos[channel], i, asHalf);
     if (packing.format == Format::png8x2) {
         value = value + texel(texels.pos2[channel], i, asHalf) * all(0.01F);
@@ -134,14 +134,14 @@ HWY_INLINE Floats readSlip(const Packing& packing, const MotionTexels& texels, i
         value = value * all(packing.size[axis]) + all(packing.low[axis]);
     }
     return (value - inTargetUnits(packing, axis, i, shift)) *
-           all(packing.traits->positionSign[axis] / packing.traits->unit);
+           all(packing.traits->axes.positionSign[axis] / packing.traits->axes.unit);
 }
 
 HWY_INLINE Floats readComponent(const Packing& packing, const MotionTexels& texels, int axis, std::size_t i,
                                 bool asHalf) {
-    const Floats value = texel(texels.rot[packing.traits->channel[axis]], i, asHalf);
+    const Floats value = texel(texels.rot[packing.traits->axes.channel[axis]], i, asHalf);
     return (isEightBit(packing.format) ? (value - all(0.5F)) * all(2) : value) *
-           all(packing.traits->rotationSign[axis]);
+           all(packing.traits->axes.rotationSign[axis]);
 }
 
 /// Exchanges w with the dropped component, which both packs and unpacks a quaternion.
@@ -153,22 +153,22 @@ HWY_INLINE Floats4 swapDropped(const Floats4& q, Floats dropped) {
 
 } // namespace
 
-void packPosesOnLanes(const Packing& packing, const Key& key, Block block, MotionTexels& texels) {
+void packPosesOnLanes(const Packing& packing, const Snapshot& snapshot, Block block, MotionTexels& texels) {
     for (std::size_t i = block.begin; i < block.end; i += hn::Lanes(Tag())) {
-        const Floats3 shift = pivotShift(packing, key, i);
+        const Floats3 shift = pivotShift(packing, snapshot, i);
         packPosition(packing, 0, i, shift.x, texels);
         packPosition(packing, 1, i, shift.y, texels);
         packPosition(packing, 2, i, shift.z, texels);
-        const Floats dropped = load(key.dropped, i);
-        const Floats4 q = swapDropped(load4(key.rotation, i), dropped);
+        const Floats dropped = load(snapshot.dropped, i);
+        const Floats4 q = swapDropped(load4(snapshot.rotation, i), dropped);
         packRotation(packing, 0, i, q.x, texels);
         packRotation(packing, 1, i, q.y, texels);
         packRotation(packing, 2, i, q.z, texels);
-        store(indexAndScale(packing, dropped, load(key.scale, i)), texels.pos[3], i);
+        store(indexAndScale(packing, dropped, load(snapshot.scale, i)), texels.pos[3], i);
     }
 }
 
-void packTurnsOnLanes(const Packing& packing, const Key& next, Block block, MotionTexels& texels,
+void packTurnsOnLanes(const Packing& packing, const Snapshot& next, Block block, MotionTexels& texels,
                       BlockColumn& lost) {
     for (std::size_t i = block.begin; i < block.end; i += hn::Lanes(Tag())) {
         const Floats turns = load(next.turns, i);
@@ -191,12 +191,12 @@ void packTurnsOnLanes(const Packing& packing, const Key& next, Block block, Moti
     }
 }
 
-void packAccelerationsOnLanes(const Packing& packing, const std::array<const Key*, 3>& keys, float fps,
-                              Block block, Texels& texels) {
+void packAccelerationsOnLanes(const Packing& packing, const std::array<const Snapshot*, 3>& snapshots,
+                              float fps, Block block, Texels& texels) {
     const Floats rate = all(fps * fps), most = all(largestHalf);
     for (std::size_t i = block.begin; i < block.end; i += hn::Lanes(Tag())) {
-        const Floats3 a = pivotShift(packing, *keys[0], i), b = pivotShift(packing, *keys[1], i);
-        const Floats3 c = pivotShift(packing, *keys[2], i);
+        const Floats3 a = pivotShift(packing, *snapshots[0], i), b = pivotShift(packing, *snapshots[1], i);
+        const Floats3 c = pivotShift(packing, *snapshots[2], i);
         const std::array<Floats, 3> bend{(c.x - b.x) - (b.x - a.x), (c.y - b.y) - (b.y - a.y),
                                          (c.z - b.z) - (b.z - a.z)};
         for (int axis = 0; axis < 3; ++axis) {
@@ -205,29 +205,29 @@ void packAccelerationsOnLanes(const Packing& packing, const std::array<const Key
     }
 }
 
-void readBackOnLanes(const Packing& packing, const Key& key, const Column& radius, const MotionTexels& texels,
-                     bool asHalf, Block block, Readback& readback) {
+void readBackOnLanes(const Packing& packing, const Snapshot& snapshot, const Column& radius,
+                     const MotionTexels& texels, bool asHalf, Block block, Readback& readback) {
     for (std::size_t i = block.begin; i < block.end; i += hn::Lanes(Tag())) {
         const std::size_t local = i - block.begin;
-        const Floats3 shift = pivotShift(packing, key, i);
+        const Floats3 shift = pivotShift(packing, snapshot, i);
         const Floats3 slip{readSlip(packing, texels, 0, i, asHalf, shift.x),
                            readSlip(packing, texels, 1, i, asHalf, shift.y),
                            readSlip(packing, texels, 2, i, asHalf, shift.z)};
         const Floats r = readComponent(packing, texels, 0, i, asHalf);
         const Floats g = readComponent(packing, texels, 1, i, asHalf);
         const Floats b = readComponent(packing, texels, 2, i, asHalf);
-        const Floats dropped = load(key.dropped, i);
+        const Floats dropped = load(snapshot.dropped, i);
         const Floats4 q = swapDropped({r, g, b, hn::Sqrt(all(1) - r * r - g * g - b * b)}, dropped);
         const Floats scale =
             (all(1) - (texel(texels.pos[3], i, asHalf) * all(4) - dropped)) * all(packing.maxScale);
 
         // Two unit quaternions that are d apart move a point at distance 1 by at most 2 d.
-        const Floats4 meant = load4(key.rotation, i);
+        const Floats4 meant = load4(snapshot.rotation, i);
         const Floats4 d{q.x - meant.x, q.y - meant.y, q.z - meant.z, q.w - meant.w};
         const Floats swing = all(2) * hn::Sqrt(d.x * d.x + d.y * d.y + d.z * d.z + d.w * d.w);
         const Floats arm = load(radius, i) + lengthOf(load3(packing.offset, i));
-        store(lengthOf(slip) + arm * (swing * scale + hn::Abs(scale - load(key.scale, i))), readback.bound,
-              local);
+        store(lengthOf(slip) + arm * (swing * scale + hn::Abs(scale - load(snapshot.scale, i))),
+              readback.bound, local);
         store(slip.x, readback.slip[0], local);
         store(slip.y, readback.slip[1], local);
         store(slip.z, readback.slip[2], local);
@@ -257,23 +257,23 @@ HWY_EXPORT(packAccelerationsOnLanes);
 HWY_EXPORT(readBackOnLanes);
 HWY_EXPORT(roundToFormatOnLanes);
 
-void packPoses(const Packing& packing, const Key& key, Block block, MotionTexels& texels) {
-    HWY_DYNAMIC_DISPATCH(packPosesOnLanes)(packing, key, block, texels);
+void packPoses(const Packing& packing, const Snapshot& snapshot, Block block, MotionTexels& texels) {
+    HWY_DYNAMIC_DISPATCH(packPosesOnLanes)(packing, snapshot, block, texels);
 }
 
-void packTurns(const Packing& packing, const Key& next, Block block, MotionTexels& texels,
+void packTurns(const Packing& packing, const Snapshot& next, Block block, MotionTexels& texels,
                BlockColumn& lost) {
     HWY_DYNAMIC_DISPATCH(packTurnsOnLanes)(packing, next, block, texels, lost);
 }
 
-void packAccelerations(const Packing& packing, const std::array<const Key*, 3>& keys, float fps, Block block,
-                       Texels& texels) {
-    HWY_DYNAMIC_DISPATCH(packAccelerationsOnLanes)(packing, keys, fps, block, texels);
+void packAccelerations(const Packing& packing, const std::array<const Snapshot*, 3>& snapshots, float fps,
+                       Block block, Texels& texels) {
+    HWY_DYNAMIC_DISPATCH(packAccelerationsOnLanes)(packing, snapshots, fps, block, texels);
 }
 
-void readBack(const Packing& packing, const Key& key, const Column& radius, const MotionTexels& texels,
-              bool asHalf, Block block, Readback& readback) {
-    HWY_DYNAMIC_DISPATCH(readBackOnLanes)(packing, key, radius, texels, asHalf, block, readback);
+void readBack(const Packing& packing, const Snapshot& snapshot, const Column& radius,
+              const MotionTexels& texels, bool asHalf, Block block, Readback& readback) {
+    HWY_DYNAMIC_DISPATCH(readBackOnLanes)(packing, snapshot, radius, texels, asHalf, block, readback);
 }
 
 void roundToFormat(Format format, Block block, Column& values) {

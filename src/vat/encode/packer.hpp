@@ -1,4 +1,4 @@
-// Turns keys into the texels of one format, a frame at a time, and keeps count of what that loses.
+// Turns snapshots into the texels of one format, a frame at a time, and keeps count of what that loses.
 #pragma once
 
 #include "core/events.hpp"
@@ -10,22 +10,23 @@
 
 namespace rv::encoding {
 
-/// What is being encoded. `survey` and `history` grow while frames are drawn from the source.
-struct Job {
+/// What is being encoded. `extremes` and `history` grow while frames are drawn from the motion.
+struct Subject {
     const Model& model;
     const OutputSettings& settings;
+    const TargetTraits& traits;
     const Layout& layout;
-    const Rest& rest;
-    const Survey& survey;
+    const RestPose& rest;
+    const Extremes& extremes;
     const History& history;
 };
 
 /// A scale up to this is taken for 1: imported curves are no more exact.
 inline constexpr double unscaledLimit = 1 + 1e-5;
 
-/// Whether no texel can be made until the source has run to its end. Only pieces that are keyframed, or have
+/// Whether no texel can be made until the motion has run to its end. Only pieces that are keyframed, or have
 /// a life, are expected to grow.
-bool needsWholeBake(const Model& model, const OutputSettings& settings);
+bool needsWholeBake(const Model& model, const OutputSettings& settings, const TargetTraits& traits);
 
 /// Spins that the textures could not hold, and that were stored as the short way round.
 struct LostSpins {
@@ -35,17 +36,19 @@ struct LostSpins {
 
 /// What is known once every frame is packed.
 struct Encoding {
-    BoundsMessage message;
+    TexelCoding coding;
     CodedBounds bounds;
     std::vector<Vec3f> pivots;
     /// m, for the worst vertex on frames: measured if the settings have a tolerance, and otherwise a bound.
     Peak error;
     Peak importedError; ///< The same after a 16-bit import, where the engine makes one.
     LostSpins lostSpins;
+
+    Format format() const { return coding.format; }
 };
 
-/// Fills `key` with a frame's key. `previous` is the key that was asked for last.
-using KeyFeed = std::function<void(std::uint32_t frame, const Key& previous, Key& key)>;
+/// Fills `snapshot` with a frame's snapshot. `previous` is the snapshot that was asked for last.
+using SnapshotFeed = std::function<void(std::uint32_t frame, const Snapshot& previous, Snapshot& snapshot)>;
 
 /// Takes each frame's texels in order, indexed by Texture. A column has an entry for every texel of the
 /// frame's rows, without the image's padding.
@@ -53,6 +56,6 @@ using FrameSink = std::function<void(const std::array<const Texels*, textureName
 
 /// Asks `feed` for each frame in order, and for one more in a loop. A loop with smooth trajectories, which
 /// needs the whole bake, first asks for its last frame. `sink` may be empty, for a trial.
-Encoding packFrames(const Job& job, Format format, const KeyFeed& feed, const FrameSink& sink);
+Encoding packFrames(const Subject& subject, Format format, const SnapshotFeed& feed, const FrameSink& sink);
 
 } // namespace rv::encoding

@@ -1,7 +1,6 @@
 #include "vat/encode/pivots.hpp"
 
 #include "core/parallel.hpp"
-#include "vat/encode/targets.hpp"
 
 #include <bit>
 
@@ -19,14 +18,14 @@ double halfStepAt(double value) {
 }
 
 /// The nearest coordinate that survives the UVs. z travels as 1 - z, which an importer may flip back.
-float storable(int axis, double coordinate, PivotPrecision precision, Target target) {
+float storable(int axis, double coordinate, PivotPrecision precision, const TargetTraits& traits) {
     if (precision == PivotPrecision::veryHigh && axis == 1) {
         const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(coordinate));
         return std::bit_cast<float>((bits + (1U << (unpackedBits - 1))) >> unpackedBits << unpackedBits);
     }
     if (precision != PivotPrecision::maximum) {
-        // Unreal rounds after its flip; the others may round either z or 1 - z.
-        const bool eitherWay = axis == 2 && target != Target::unreal;
+        // Unless the import is known to round after its flip, either z or 1 - z may be rounded.
+        const bool eitherWay = axis == 2 && !traits.importsUvsAsHalf();
         const double step = std::max(halfStepAt(coordinate), eitherWay ? halfStepAt(1 - coordinate) : 0);
         coordinate = std::nearbyint(coordinate / step) * step;
     }
@@ -35,12 +34,12 @@ float storable(int axis, double coordinate, PivotPrecision precision, Target tar
 }
 
 float suitTexture(int axis, double centre, double reach, const OutputSettings& settings,
-                  const TextureRounding& rounding) {
-    const PivotPrecision precision = pivotPrecisionOf(settings);
-    float best = storable(axis, centre, precision, settings.target);
+                  const TargetTraits& traits, const TextureRounding& rounding) {
+    const PivotPrecision precision = pivotPrecisionOf(settings, traits);
+    float best = storable(axis, centre, precision, traits);
     double leastMiss = std::abs(rounding(axis, best) - best);
     const auto consider = [&](double coordinate) {
-        const float candidate = storable(axis, coordinate, precision, settings.target);
+        const float candidate = storable(axis, coordinate, precision, traits);
         const double miss = std::abs(rounding(axis, candidate) - candidate);
         if (miss < leastMiss / 2 && std::abs(candidate - centre) <= reach) {
             best = candidate;
@@ -57,7 +56,7 @@ float suitTexture(int axis, double centre, double reach, const OutputSettings& s
     return best;
 }
 
-/// The 16-bit float that carries 13 bits; `tag` keeps its exponent in a range that Unreal recognises.
+/// The 16-bit float that carries 13 bits; `tag` keeps its exponent in a range that the material recognises.
 float packedHalf(std::uint32_t bits, std::uint32_t tag) {
     const std::uint32_t half = tag | (bits & 0xFFF) << 1;
     const float size =
@@ -72,8 +71,9 @@ double nearestHalf(double value) {
     return std::nearbyint(value / step) * step;
 }
 
-std::vector<Vec3f> choosePivots(const Rest& rest, const OutputSettings& settings,
-                                const TextureRounding& rounding, double maxReach) {
+std::vector<Vec3f> choosePivots(const RestPose& rest, const OutputSettings& settings,
+                                const TargetTraits& traits, const TextureRounding& rounding,
+                                double maxReach) {
     std::vector<Vec3f> pivots(rest.poses.count);
     parallelFor(pivots.size(), blockSize, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
@@ -83,8 +83,8 @@ std::vector<Vec3f> choosePivots(const Rest& rest, const OutputSettings& settings
             for (int axis = 0; axis < 3; ++axis) {
                 pivots[i][axis] =
                     still && rounding
-                        ? suitTexture(axis, centre[axis], reach, settings, rounding)
-                        : storable(axis, centre[axis], pivotPrecisionOf(settings), settings.target);
+                        ? suitTexture(axis, centre[axis], reach, settings, traits, rounding)
+                        : storable(axis, centre[axis], pivotPrecisionOf(settings, traits), traits);
             }
         }
     });

@@ -5,8 +5,8 @@
 // if there is one close by, so that a prop at rest shows no cracks.
 #pragma once
 
-#include "core/output_settings.hpp"
-#include "vat/encode/keys.hpp"
+#include "vat/encode/settings.hpp"
+#include "vat/encode/snapshots.hpp"
 
 #include <functional>
 
@@ -19,8 +19,8 @@ using TextureRounding = std::function<double(int axis, double coordinate)>;
 double nearestHalf(double value);
 
 /// In source axes and metres. No coordinate is moved further than `maxReach` to suit the texture.
-std::vector<Vec3f> choosePivots(const Rest& rest, const OutputSettings& settings,
-                                const TextureRounding& rounding, double maxReach);
+std::vector<Vec3f> choosePivots(const RestPose& rest, const OutputSettings& settings,
+                                const TargetTraits& traits, const TextureRounding& rounding, double maxReach);
 
 /// As an FBX holds them. Taking either v from 1 is exact in 32 bits.
 std::array<Uv, 2> pivotUvs(Vec3f pivot, PivotPrecision precision);

@@ -10,24 +10,24 @@ constexpr double maxEightBitTurns = 16;
 constexpr double halfRounding = 0x1p-11;   ///< Relative.
 constexpr double byteRounding = 1.0 / 490; ///< Of the box before it grew by its margins.
 
-BoundsMessage messageFor(const Job& job, Format format) {
-    BoundsMessage message{format};
+TexelCoding codingFor(const Subject& subject, Format format) {
+    TexelCoding coding{format};
     // A power of two leaves an unscaled piece exact.
-    while (message.maxScale * unscaledLimit < job.survey.scale.value) {
-        message.maxScale *= 2;
+    while (coding.maxScale * unscaledLimit < subject.extremes.scale.value) {
+        coding.maxScale *= 2;
     }
-    if (isEightBit(format) && job.settings.interpolation == Interpolation::multiTurn) {
-        message.maxTurns =
-            static_cast<float>(std::clamp(std::ceil(job.survey.turns.value), 1.0, maxEightBitTurns));
+    if (isEightBit(format) && subject.settings.interpolation == Interpolation::multiTurn) {
+        coding.maxTurns =
+            static_cast<float>(std::clamp(std::ceil(subject.extremes.turns.value), 1.0, maxEightBitTurns));
     }
-    return message;
+    return coding;
 }
 
 Vec3 farthestCorner(const Bounds& box) {
     return maxEach(absEach(box.low), absEach(box.high));
 }
 
-double largestRadius(const Rest& rest) {
+double largestRadius(const RestPose& rest) {
     return largestMagnitude(rest.radius.data(), rest.radius.size());
 }
 
@@ -36,9 +36,10 @@ Bounds grown(const Bounds& box, Vec3 margin) {
 }
 
 /// A shader moves the pivot in a straight line, so a vertex can stray by twice the pivot's offset.
-Bounds withRoomToStray(const Job& job, const Bounds& reach, const BoundsMessage& message, double offset) {
-    const double scaleStep = isEightBit(message.format) ? 1.0 / 63 : 1.0 / 500;
-    const double stray = message.maxScale * (2 * offset + largestRadius(job.rest) * scaleStep);
+Bounds withRoomToStray(const Subject& subject, const Bounds& reach, const TexelCoding& coding,
+                       double offset) {
+    const double scaleStep = isEightBit(coding.format) ? 1.0 / 63 : 1.0 / 500;
+    const double stray = coding.maxScale * (2 * offset + largestRadius(subject.rest) * scaleStep);
     return grown(reach, Vec3{stray, stray, stray} + farthestCorner(reach) * halfRounding);
 }
 
@@ -50,82 +51,82 @@ TextureRounding byteLattice(const CodedBounds& bounds, double unit) {
 }
 
 /// The pivots depend on the bounds here, so the bounds leave room for the furthest that a pivot can move.
-void planEightBits(const Job& job, Packing& packing, Encoding& encoding) {
+void planEightBits(const Subject& subject, Packing& packing, Encoding& encoding) {
     const TargetTraits& traits = *packing.traits;
-    const Bounds reach = reachOfAll(job);
+    const Bounds reach = reachOfAll(subject);
     const Vec3 rounding =
         (reach.size() + Vec3{0.4, 0.4, 0.4}) * byteRounding; // Each face may gain two cells.
     const double pivotReach = packing.format == Format::png8 ? largest(rounding) : 0;
     const double uvRounding = length(farthestCorner(reach) + Vec3{0, 0, 1}) * halfRounding;
-    const double offset = std::min(2 * pivotReach, largestRadius(job.rest)) + uvRounding;
-    encoding.bounds = codeBounds(grown(withRoomToStray(job, reach, encoding.message, offset), rounding),
-                                 encoding.message, job.layout, job.settings.target);
+    const double offset = std::min(2 * pivotReach, largestRadius(subject.rest)) + uvRounding;
+    encoding.bounds = codeBounds(grown(withRoomToStray(subject, reach, encoding.coding, offset), rounding),
+                                 encoding.coding, subject.layout, subject.traits);
     encoding.pivots =
-        choosePivots(job.rest, job.settings,
-                     pivotReach > 0 ? byteLattice(encoding.bounds, traits.unit) : nullptr, pivotReach);
+        choosePivots(subject.rest, subject.settings, subject.traits,
+                     pivotReach > 0 ? byteLattice(encoding.bounds, traits.axes.unit) : nullptr, pivotReach);
     packing.maxTurns = encoding.bounds.maxTurns;
-    const std::array<Vec3f, 2> box = inTargetAxes(encoding.bounds, job.settings.target);
+    const std::array<Vec3f, 2> box = inTargetAxes(encoding.bounds, subject.traits);
     for (int axis = 0; axis < 3; ++axis) {
-        packing.low[axis] = box[0][traits.channel[axis]];
-        packing.size[axis] = box[1][traits.channel[axis]] - packing.low[axis];
+        packing.low[axis] = box[0][traits.axes.channel[axis]];
+        packing.size[axis] = box[1][traits.axes.channel[axis]] - packing.low[axis];
     }
 }
 
 } // namespace
 
-Bounds reachOfAll(const Job& job) {
+Bounds reachOfAll(const Subject& subject) {
     Bounds box;
-    for (std::size_t i = 0; i < job.layout.pieces; ++i) {
-        box.include(job.survey.reachOf(job.rest, i));
+    for (std::size_t i = 0; i < subject.layout.pieces; ++i) {
+        box.include(subject.extremes.reachOf(subject.rest, i));
     }
     return box;
 }
 
-Packing planPacking(const Job& job, Format format, Encoding& encoding) {
-    const TargetTraits& traits = traitsOf(job.settings.target);
-    encoding.message = messageFor(job, format);
-    Packing packing{format, &traits, job.settings.interpolation == Interpolation::shortPath,
-                    encoding.message.maxScale};
+Packing planPacking(const Subject& subject, Format format, Encoding& encoding) {
+    const TargetTraits& traits = subject.traits;
+    encoding.coding = codingFor(subject, format);
+    Packing packing{format, &traits, subject.settings.interpolation == Interpolation::shortPath,
+                    encoding.coding.maxScale};
     if (isEightBit(format)) {
-        planEightBits(job, packing, encoding);
+        planEightBits(subject, packing, encoding);
     } else {
         TextureRounding rounding;
-        if (format == Format::exr16 || traits.importsAsHalf) {
+        if (format == Format::exr16 || traits.importsTexturesAsHalf) {
             rounding = [&traits](int /*axis*/, double x) {
-                return nearestHalf(x * traits.unit) / traits.unit;
+                return nearestHalf(x * traits.axes.unit) / traits.axes.unit;
             };
         }
-        encoding.pivots = choosePivots(job.rest, job.settings, rounding, infinity);
+        encoding.pivots = choosePivots(subject.rest, subject.settings, subject.traits, rounding, infinity);
     }
     for (int axis = 0; axis < 3; ++axis) {
-        packing.pivot[axis].resize(paddedCount(job.layout.pieces));
-        packing.offset[axis].resize(paddedCount(job.layout.pieces));
-        for (std::size_t i = 0; i < job.layout.pieces; ++i) {
+        packing.pivot[axis].resize(paddedCount(subject.layout.pieces));
+        packing.offset[axis].resize(paddedCount(subject.layout.pieces));
+        for (std::size_t i = 0; i < subject.layout.pieces; ++i) {
             packing.pivot[axis][i] = encoding.pivots[i][axis];
             packing.offset[axis][i] =
-                static_cast<float>(encoding.pivots[i][axis] - job.rest.poses.position[i][axis]);
+                static_cast<float>(encoding.pivots[i][axis] - subject.rest.poses.position[i][axis]);
         }
     }
     return packing;
 }
 
-CodedBounds finalBounds(const Job& job, const Packing& packing, const BoundsMessage& message,
+CodedBounds finalBounds(const Subject& subject, const Packing& packing, const TexelCoding& coding,
                         double overshoot) {
     Vec3 offset;
     for (int axis = 0; axis < 3; ++axis) {
         offset[axis] = largestMagnitude(packing.offset[axis].data(), packing.offset[axis].size());
     }
-    const Bounds reach = grown(reachOfAll(job), {overshoot, overshoot, overshoot});
-    return codeBounds(withRoomToStray(job, reach, message, length(offset)), message, job.layout,
-                      job.settings.target);
+    const Bounds reach = grown(reachOfAll(subject), {overshoot, overshoot, overshoot});
+    return codeBounds(withRoomToStray(subject, reach, coding, length(offset)), coding, subject.layout,
+                      subject.traits);
 }
 
-double arithmeticError(const Job& job, const Encoding& encoding) {
+double arithmeticError(const Subject& subject, const Encoding& encoding) {
     const Bounds box{encoding.bounds.low.as<double>(), encoding.bounds.high.as<double>()};
-    const double extent = length(farthestCorner(box)) / traitsOf(job.settings.target).unit;
-    const double radius = largestRadius(job.rest);
+    const double extent = length(farthestCorner(box)) / subject.traits.axes.unit;
+    const double radius = largestRadius(subject.rest);
     const double roundings = 0x1p-24 * (8 * extent + 32 * radius);
-    return encoding.message.maxScale * (roundings + radius * encoding.bounds.scaleError);
+    return encoding.coding.maxScale * (roundings + radius * encoding.bounds.scaleError);
 }
 
 } // namespace rv::encoding

@@ -1,0 +1,163 @@
+#include "check/accuracy.hpp"
+
+#include "check/cracks.hpp"
+#include "core/parallel.hpp"
+#include "engines/engine.hpp"
+
+namespace rv {
+namespace {
+
+constexpr std::size_t piecesPerMatch = 64;
+
+[[noreturn]] void failAgainstSource(const std::string& written, const std::string& wanted) {
+    throw Error(Fault::check, concat(written, " where the source has ", wanted));
+}
+
+void requireSameCounts(const OpenBake& bake, const Model& model) {
+    if (bake.pieceCount() != model.bakedCount) {
+        failAgainstSource("the bake has " + countText(bake.pieceCount(), "piece"), concat(model.bakedCount));
+    }
+    if (bake.animation.frames != model.timing.frames) {
+        failAgainstSource("the bake has " + countText(bake.animation.frames, "frame"),
+                          concat(model.timing.frames));
+    }
+    if (bake.fpsKnown && bake.animation.fps != model.timing.fps) {
+        failAgainstSource(concat("the bake has ", bake.animation.fps, " frames a second"),
+                          concat(model.timing.fps));
+    }
+}
+
+Placement truePlacement(const Poses& poses, std::size_t piece) {
+    return {poses.position[piece], poses.orientation[piece], poses.scale[piece]};
+}
+
+std::vector<std::vector<Vec3>> cornersOfShapes(const Model& model) {
+    std::vector<std::vector<Vec3>> corners(model.shapes.size());
+    parallelFor(corners.size(), piecesPerMatch, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const Mesh& mesh = model.shapes[i].mesh;
+            std::vector<bool> used(mesh.positions.size());
+            for (const Triangle& triangle : mesh.triangles) {
+                used[triangle[0]] = used[triangle[1]] = used[triangle[2]] = true;
+            }
+            for (std::size_t vertex = 0; vertex < used.size(); ++vertex) {
+                if (used[vertex]) {
+                    corners[i].push_back(mesh.positions[vertex]);
+                }
+            }
+            keepDistinct(corners[i]);
+        }
+    });
+    return corners;
+}
+
+std::vector<MatchedPiece> matchWithModel(const OpenBake& bake, bool halfUvs, const Model& model,
+                                         const std::vector<Placement>& rest) {
+    const std::vector<WrittenPiece> written = writtenPieces(bake, halfUvs);
+    const std::vector<std::vector<Vec3>> corners = cornersOfShapes(model);
+    std::vector<MatchedPiece> matched(written.size());
+    parallelFor(matched.size(), piecesPerMatch, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const Piece& piece = model.pieces[i];
+            const std::size_t triangles = model.shapes[piece.shape].mesh.triangles.size();
+            if (written[i].triangles != triangles) {
+                failAgainstSource(
+                    concat(pieceText(i, piece.name), " has ", countText(written[i].triangles, "triangle")),
+                    concat(triangles));
+            }
+            std::vector<Vec3> points = corners[piece.shape];
+            for (Vec3& point : points) {
+                point = multiplyEach(point, piece.stretch);
+            }
+            // A piece that starts at no size at all is written at full size.
+            const Placement overlay{rest[i].position - written[i].pivot, rest[i].orientation,
+                                    rest[i].scale > 0 ? rest[i].scale : 1};
+            matched[i] = MatchedPiece(written[i], points, overlay);
+        }
+    });
+    return matched;
+}
+
+void compareWithTruth(const std::vector<MatchedPiece>& pieces, const std::vector<decode::PiecePose>& played,
+                      const Poses& truth, Worst& worst) {
+    trackWorst(worst, pieces.size(), truth.frame, [&](std::size_t i, double toBeat) {
+        return pieces[i].widestGap(played[i], truePlacement(truth, i), toBeat);
+    });
+}
+
+bool importsTexturesAsHalf(const OpenBake& bake) {
+    return !bake.manifest || traitsOf(bake.manifest->playback.target).importsTexturesAsHalf;
+}
+
+bool importsUvsAsHalf(const OpenBake& bake) {
+    if (!bake.manifest) {
+        return bake.animation.axes == decode::Axes::unreal;
+    }
+    const Playback& playback = bake.manifest->playback;
+    return traitsOf(playback.target).importsUvsAsHalf() && !playback.fullPrecisionUvs;
+}
+
+/// The bake as an engine holds it once imported.
+struct ImportedBake {
+    ImportedBake(const OpenBake& bake, const Model& model, const std::vector<Placement>& rest)
+        : animation(bake.animation), player(animation, {decode::Dialect::official, animation.numbers.hdr}) {
+        animation.textures = openTextures(bake.files);
+        if (importsUvsAsHalf(bake)) {
+            for (Uv& lookup : animation.lookups) {
+                lookup = {decode::roundToHalf(lookup.u), 1 - decode::roundToHalf(1 - lookup.v)};
+            }
+            pieces = matchWithModel(bake, true, model, rest);
+        }
+    }
+
+    decode::Animation animation;
+    decode::Player player;
+    std::vector<MatchedPiece> pieces; ///< Empty if the import leaves the mesh as it is.
+};
+
+} // namespace
+
+Accuracy measureAccuracy(const OpenBake& bake, const Model& model, PoseSource& motion) {
+    requireSameCounts(bake, model);
+    const Poses* truth = &motion.next();
+    std::vector<Placement> rest;
+    for (std::size_t i = 0; i < model.bakedCount; ++i) {
+        rest.push_back(truePlacement(*truth, i));
+    }
+    const std::vector<MatchedPiece> pieces = matchWithModel(bake, false, model, rest);
+    decode::Player player(bake.animation);
+
+    Accuracy accuracy;
+    std::optional<ImportedBake> imported;
+    if (importsTexturesAsHalf(bake)) {
+        imported.emplace(bake, model, rest);
+        accuracy.afterImport.emplace();
+    }
+    const std::vector<MatchedPiece>& shownPieces =
+        imported && !imported->pieces.empty() ? imported->pieces : pieces;
+    CrackGauge cracks(shownPieces, std::move(rest));
+    const PoseObserver between = [&](const Poses& moment) {
+        compareWithTruth(pieces, player.at(moment.frame), moment, accuracy.betweenFrames);
+    };
+
+    for (std::uint32_t frame = 0; frame < bake.animation.frames; ++frame) {
+        const std::vector<decode::PiecePose>* shown = &player.at(frame);
+        compareWithTruth(pieces, *shown, *truth, accuracy.onFrames);
+        if (imported) {
+            shown = &imported->player.at(frame);
+            compareWithTruth(shownPieces, *shown, *truth, *accuracy.afterImport);
+        }
+        cracks.measure(*shown, *truth, accuracy.crack);
+        if (frame + 1 < bake.animation.frames || bake.animation.loop) {
+            truth = &motion.next(between);
+        }
+    }
+
+    for (Worst* worst : {&accuracy.onFrames, &accuracy.betweenFrames, &accuracy.crack,
+                         accuracy.afterImport ? &*accuracy.afterImport : &accuracy.onFrames}) {
+        worst->pieceName = bake.pieceName(worst->piece);
+    }
+    return accuracy;
+}
+
+} // namespace rv

@@ -1,0 +1,174 @@
+#include "check/budgets.hpp"
+
+#include "check/convex_search.hpp"
+#include "check/written_pieces.hpp"
+
+namespace rv {
+namespace {
+
+using BudgetUnit = BudgetResult::Unit;
+
+/// m. A piece rests once no point of it is further from its last place.
+constexpr double restingDistance = 1e-3;
+
+BudgetResult judgeBudget(std::string key, BudgetUnit unit, double measured, double limit,
+                         std::string place = {}) {
+    return {std::move(key), unit, measured, limit, measured <= limit, std::move(place)};
+}
+
+BudgetResult judgeDistance(std::string key, const Worst& worst, double limit) {
+    return judgeBudget(std::move(key), BudgetUnit::metres, worst.distance, limit,
+                       worst.distance > 0 ? placeText(worst) : "");
+}
+
+void judgeSizes(const Manifest& manifest, std::vector<BudgetResult>& results) {
+    if (const auto& limit = manifest.budget.textureBytes) {
+        results.push_back(judgeBudget("texture_bytes", BudgetUnit::bytes,
+                                      static_cast<double>(manifest.textureBytes),
+                                      static_cast<double>(*limit)));
+    }
+    if (const auto& limit = manifest.budget.triangles) {
+        results.push_back(judgeBudget("triangles", BudgetUnit::count, static_cast<double>(manifest.triangles),
+                                      static_cast<double>(*limit)));
+    }
+}
+
+void judgeErrors(const Budget& budget, const Accuracy& accuracy, std::vector<BudgetResult>& results) {
+    if (budget.error) {
+        results.push_back(
+            judgeDistance("error", accuracy.afterImport.value_or(accuracy.onFrames), *budget.error));
+    }
+    if (budget.errorBetweenFrames) {
+        results.push_back(
+            judgeDistance("error_between_frames", accuracy.betweenFrames, *budget.errorBetweenFrames));
+    }
+    if (budget.crack) {
+        results.push_back(judgeDistance("crack", accuracy.crack, *budget.crack));
+    }
+}
+
+/// Pieces that move into the last frame have not been seen to rest at all.
+BudgetResult judgeRest(const OpenBake& bake, const std::vector<WrittenPiece>& pieces, double limit) {
+    std::vector<double> radii(pieces.size());
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        for (const Vec3 offset : pieces[i].offsets) {
+            radii[i] = std::max(radii[i], length(offset));
+        }
+    }
+    const Playback& playback = bake.manifest->playback;
+    decode::Player player(bake.animation);
+    const std::vector<decode::PiecePose> last = player.at(playback.frames - 1);
+    Worst lastMove;
+    for (std::uint32_t frame = 0; frame + 1 < playback.frames; ++frame) {
+        const std::vector<decode::PiecePose>& poses = player.at(frame);
+        Worst away{restingDistance};
+        trackWorst(away, pieces.size(), frame, [&](std::size_t i, double) {
+            const double chord = 2 * length((poses[i].rotation * conjugate(last[i].rotation)).xyz());
+            const double distance =
+                length(poses[i].position - last[i].position) + chord * radii[i] * poses[i].scale;
+            return std::isnan(distance) ? infinity : distance;
+        });
+        lastMove = away.distance > restingDistance ? away : lastMove;
+    }
+    if (lastMove.distance == 0) {
+        return judgeBudget("at_rest_by", BudgetUnit::seconds, 0, limit);
+    }
+    lastMove.pieceName = bake.pieceName(lastMove.piece);
+    const bool rests = lastMove.frame + 2 < playback.frames;
+    const double time = rests ? (playback.startFrame + lastMove.frame + 1) / playback.fps : infinity;
+    return judgeBudget("at_rest_by", BudgetUnit::seconds, time, limit, placeText(lastMove));
+}
+
+BudgetResult judgeContainment(const OpenBake& bake, const std::vector<WrittenPiece>& pieces,
+                              const Bounds& allowed) {
+    std::vector<BoxTree> trees;
+    trees.reserve(pieces.size());
+    for (const WrittenPiece& piece : pieces) {
+        trees.push_back(BoxTree::ofPoints(piece.offsets));
+    }
+    decode::Player player(bake.animation);
+    Worst worst;
+    for (std::uint32_t frame = 0; frame < bake.animation.frames; ++frame) {
+        const std::vector<decode::PiecePose>& poses = player.at(frame);
+        trackWorst(worst, pieces.size(), frame, [&](std::size_t i, double toBeat) {
+            const Placement placement = poses[i].placement();
+            const auto outside = [&](Vec3 offset) {
+                const Vec3 point = placement * offset;
+                return largest(maxEach(allowed.low - point, point - allowed.high));
+            };
+            const auto value = [&](std::uint32_t vertex) { return outside(pieces[i].offsets[vertex]); };
+            return isFinite(poses[i]) ? largestValue(trees[i], outside, value, toBeat) : infinity;
+        });
+    }
+    worst.pieceName = bake.pieceName(worst.piece);
+    // A piece that lies against a wall of the box is not out of it for having been rounded.
+    return judgeDistance("within", worst, bake.manifest->errorBound);
+}
+
+bool needsSource(const Budget& budget) {
+    return budget.error || budget.errorBetweenFrames || budget.crack;
+}
+
+bool needsMotion(const Budget& budget) {
+    return budget.atRestBy || budget.within;
+}
+
+std::string amountText(double amount, BudgetUnit unit) {
+    switch (unit) {
+    case BudgetUnit::metres:
+        return amount < infinity ? lengthText(amount) : "NaN";
+    case BudgetUnit::seconds:
+        return concat(amount, " s");
+    default:
+        return concat(static_cast<std::uint64_t>(std::min(amount, 0x1p63)),
+                      unit == BudgetUnit::bytes ? " bytes" : "");
+    }
+}
+
+} // namespace
+
+std::vector<BudgetResult> checkBudgets(const OpenBake& bake, const AccuracyMeter& meter) {
+    const Budget& budget = bake.manifest->budget;
+    std::vector<BudgetResult> results;
+    judgeSizes(*bake.manifest, results);
+    if (needsSource(budget)) {
+        judgeErrors(budget, meter(bake), results);
+    }
+    if (needsMotion(budget)) {
+        const std::vector<WrittenPiece> pieces = writtenPieces(bake);
+        if (budget.atRestBy) {
+            results.push_back(judgeRest(bake, pieces, *budget.atRestBy));
+        }
+        if (budget.within) {
+            results.push_back(judgeContainment(bake, pieces, *budget.within));
+        }
+    }
+    return results;
+}
+
+std::vector<BudgetResult> checkBudgets(const Manifest& manifest, const Path& manifestFile,
+                                       const AccuracyMeter& meter) {
+    if (!needsSource(manifest.budget) && !needsMotion(manifest.budget)) {
+        std::vector<BudgetResult> results;
+        judgeSizes(manifest, results);
+        return results;
+    }
+    const BakeFiles files{manifest.name, manifestFile.parent_path(), manifestFile};
+    return checkBudgets(openBake(files, manifest, {}), meter);
+}
+
+std::string toText(const BudgetResult& budget) {
+    const std::string measured = amountText(budget.measured, budget.unit);
+    const std::string limit = amountText(budget.limit, budget.unit);
+    std::string finding = concat(measured, budget.met ? " is within" : " is over", " the limit of ", limit);
+    if (budget.key == "within") {
+        finding =
+            budget.met ? "every piece stays in the box" : concat("a piece leaves the box by ", measured);
+    } else if (budget.key == "at_rest_by" && budget.measured == infinity) {
+        finding = concat("pieces still move in the last frame, and the limit is ", limit);
+    }
+    return concat("budget.", budget.key, ": ", finding,
+                  budget.met || budget.place.empty() ? "" : concat(" (", budget.place, ')'));
+}
+
+} // namespace rv

@@ -1,0 +1,13 @@
+// Puts a user's text into the files that engines read as code or settings.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rv {
+
+/// `text` in double quotes, as JSON, YAML and Python all read it back. Bytes that are not UTF-8 become
+/// U+FFFD.
+std::string stringLiteral(std::string_view text);
+
+} // namespace rv

@@ -1,0 +1,1 @@
+rigidvat_layer(source USES core formats scene dynamics stored)

@@ -1,0 +1,72 @@
+#include "source/source.hpp"
+
+#include "dynamics/force_catalogue.hpp"
+#include "scene/build_model.hpp"
+#include "source/version.hpp"
+
+namespace rv {
+namespace {
+
+std::string chooseVariant(const OpenScene& scene, const std::string& wanted) {
+    const std::vector<Variant>& variants = scene.contents.variants();
+    std::string offered;
+    for (const Variant& variant : variants) {
+        if (variant.id == wanted || (wanted.empty() && variants.size() == 1)) {
+            return variant.id;
+        }
+        if (offered.size() < 200) {
+            offered += concat(offered.empty() ? "" : ", ", quote(variant.id));
+        }
+    }
+    const std::string problem = wanted.empty() ? concat(" has ", countText(variants.size(), "variant"))
+                                               : concat(" has no variant ", quote(wanted));
+    const std::string remedy =
+        variants[0].id.empty() ? "it declares none" : "choose one with --variant, such as " + offered;
+    throw Error(Fault::input, concat(sceneLabel(scene.file), problem, "; ", remedy));
+}
+
+} // namespace
+
+OpenScene openScene(const Path& file, const std::vector<std::string>& overrides) {
+    if (std::error_code unknown; std::filesystem::is_directory(file, unknown)) {
+        throw Error(Fault::input,
+                    concat(file, " is a folder; only bake and verify take folders, so name one scene"));
+    }
+    if (lowerCase(toText(file.extension())) == ".csv") {
+        throw Error(
+            Fault::input,
+            concat(file,
+                   " is a table, which holds no shapes; name it as \"poses\" in a scene that has them"));
+    }
+    return {file, overrides, std::filesystem::file_time_type::clock::now(),
+            SceneFile::open(file, {overrides, forceKinds()})};
+}
+
+OpenScene openSceneText(std::string text, const Path& folder, const std::vector<std::string>& overrides) {
+    return {{},
+            overrides,
+            std::filesystem::file_time_type::clock::now(),
+            SceneFile::fromText(std::move(text), folder, {overrides, forceKinds()})};
+}
+
+Source loadSource(const OpenScene& scene, const std::string& variant) {
+    Source source{scene.file, scene.contents.load(chooseVariant(scene, variant))};
+    source.provenance = {std::string(buildVersion()),
+                         {},
+                         source.scene.variant,
+                         scene.overrides,
+                         recordInputs(source.scene.files, scene.file, scene.openedAt)};
+    source.model = buildModel(source.scene, source.warnings);
+    return source;
+}
+
+Source loadSource(const Path& file, const std::vector<std::string>& overrides, const std::string& variant) {
+    return loadSource(openScene(file, overrides), variant);
+}
+
+std::string sceneLabel(const Path& file, const std::string& variant) {
+    const std::string name = isNamedFile(file) ? toText(file) : (file.empty() ? "scene" : "standard input");
+    return variant.empty() ? name : concat(name, " (variant ", variant, ')');
+}
+
+} // namespace rv

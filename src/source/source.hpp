@@ -1,0 +1,51 @@
+// A scene made ready to run.
+#pragma once
+
+#include "core/model.hpp"
+#include "scene/scene.hpp"
+#include "source/provenance.hpp"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace rv {
+
+/// A scene file with the command line's overrides, before a variant is chosen.
+struct OpenScene {
+    Path file; ///< "-" for standard input; empty for text in memory.
+    std::vector<std::string> overrides;
+    std::filesystem::file_time_type openedAt;
+    SceneFile contents;
+};
+
+OpenScene openScene(const Path& file, const std::vector<std::string>& overrides);
+/// Paths in `text` are relative to `folder`.
+OpenScene openSceneText(std::string text, const Path& folder, const std::vector<std::string>& overrides);
+
+struct Source {
+    Path file;
+    Scene scene;
+    Model model;
+    Warnings warnings;
+    Provenance provenance; ///< All but `source`, which depends on where the manifest goes.
+};
+
+/// `variant` may be left empty if the scene has no more than one.
+Source loadSource(const OpenScene& scene, const std::string& variant);
+Source loadSource(const Path& file, const std::vector<std::string>& overrides, const std::string& variant);
+
+/// How messages name a scene: its path, and its variant if it has one.
+std::string sceneLabel(const Path& file, const std::string& variant = {});
+
+/// Runs `work`, putting the scene's name before any error: the solver and the encoder know nothing of files.
+template <typename Work>
+auto withSceneInErrors(const Source& source, Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(error.fault(), concat(sceneLabel(source.file, source.scene.variant), ": ", error.what()));
+    }
+}
+
+} // namespace rv

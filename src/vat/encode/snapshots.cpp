@@ -1,0 +1,142 @@
+#include "vat/encode/snapshots.hpp"
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "vat/encode/kernels.hpp"
+
+#include <cstring>
+
+namespace rv::encoding {
+namespace {
+
+double radiusAboutCentre(const Mesh& mesh, Vec3 stretch) {
+    double squared = 0;
+    for (const Vec3& position : mesh.positions) {
+        squared = std::max(squared, lengthSquared(multiplyEach(position, stretch)));
+    }
+    return std::sqrt(squared);
+}
+
+Peak peakIn(const Column& column, std::size_t begin, std::size_t end, std::uint32_t frame, double toBeat) {
+    Peak peak;
+    if (largestMagnitude(&column[begin], paddedCount(end) - begin) > toBeat) {
+        for (std::size_t i = begin; i < end; ++i) {
+            peak.raise({std::abs(column[i]), static_cast<std::uint32_t>(i), frame});
+        }
+    }
+    return peak;
+}
+
+} // namespace
+
+RestPose::RestPose(const Model& model, const Poses& first)
+    : poses(first), scale(first.scale), radius(first.scale.size()) {
+    parallelFor(poses.count, blockSize, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const Piece& piece = model.pieces[i];
+            scale[i] = sizeInMesh(scale[i]);
+            radius[i] = static_cast<float>(radiusAboutCentre(model.shapes[piece.shape].mesh, piece.stretch) *
+                                           scale[i]);
+        }
+    });
+}
+
+Snapshot::Snapshot(std::size_t pieces) {
+    for (Column* column : columns()) {
+        column->resize(paddedCount(pieces));
+    }
+    std::fill(rotation[3].begin(), rotation[3].end(), 1.0F);
+}
+
+std::array<Column*, 11> Snapshot::columns() {
+    return {&shift[0],    &shift[1], &shift[2], &rotation[0], &rotation[1], &rotation[2],
+            &rotation[3], &dropped,  &scale,    &turns,       &speed};
+}
+
+Bounds Extremes::reachOf(const RestPose& rest, std::size_t piece) const {
+    const Vec3 centre = rest.poses.position[piece];
+    return {centre + Vec3{low[0][piece], low[1][piece], low[2][piece]},
+            centre + Vec3{high[0][piece], high[1][piece], high[2][piece]}};
+}
+
+SnapshotMaker::SnapshotMaker(const Model& model, PoseSource& motion, bool withSpeeds)
+    : model_(model), motion_(motion), withSpeeds_(withSpeeds), rest_(model, motion.next()) {
+    for (int axis = 0; axis < 3; ++axis) {
+        extremes_.high[axis] = rest_.radius;
+        for (const float radius : rest_.radius) {
+            extremes_.low[axis].push_back(-radius);
+        }
+    }
+}
+
+void SnapshotMaker::next(const Snapshot& previous, Snapshot& snapshot) {
+    if (frame_ == 0) {
+        // Whatever turn led up to the first baked frame is no part of the bake.
+        rest_.poses.turn = Vec3Column(rest_.poses.count);
+        make(rest_.poses, previous, snapshot);
+    } else if (frame_ < model_.timing.frames) {
+        make(motion_.next(), previous, snapshot);
+    } else {
+        closeLoop(motion_.next(), previous, snapshot);
+    }
+    ++frame_;
+}
+
+void SnapshotMaker::make(const Poses& poses, const Snapshot& previous, Snapshot& snapshot) {
+    std::vector<std::array<Peak, 3>> peaks((poses.count + blockSize - 1) / blockSize);
+    parallelFor(poses.count, blockSize, [&](std::size_t begin, std::size_t end) {
+        if (!makeSnapshots(poses, rest_, previous, {begin, paddedCount(end)}, snapshot, extremes_)) {
+            std::size_t i = begin;
+            while (i + 1 < end &&
+                   std::isfinite(snapshot.shift[0][i] + snapshot.shift[1][i] + snapshot.shift[2][i] +
+                                 snapshot.rotation[3][i] + snapshot.scale[i] + snapshot.turns[i])) {
+                ++i;
+            }
+            throw Error(Fault::input, concat(describePiece(model_, i), " has no finite pose at frame ",
+                                             frame_, ", so it cannot be written to a texture"));
+        }
+        for (std::size_t i = begin; withSpeeds_ && i < end; ++i) {
+            snapshot.speed[i] = static_cast<float>(length(poses.velocity[i]));
+        }
+        peaks[begin / blockSize] = {
+            peakIn(snapshot.scale, begin, end, frame_, extremes_.scale.value),
+            peakIn(snapshot.turns, begin, end, frame_, extremes_.turns.value),
+            withSpeeds_ ? peakIn(snapshot.speed, begin, end, frame_, extremes_.speed.value) : Peak{}};
+    });
+    for (const std::array<Peak, 3>& block : peaks) {
+        extremes_.scale.raise(block[0]);
+        extremes_.turns.raise(block[1]);
+        extremes_.speed.raise(block[2]);
+    }
+    shareColors(poses, previous, snapshot);
+}
+
+void SnapshotMaker::shareColors(const Poses& poses, const Snapshot& previous, Snapshot& snapshot) {
+    const void* const now = poses.color.data();
+    if (previous.colors && std::memcmp(previous.colors->data(), now, poses.count * sizeof(Color)) == 0) {
+        snapshot.colors = previous.colors;
+        return;
+    }
+    extremes_.recolored = previous.colors != nullptr;
+    snapshot.colors = std::make_shared<const std::vector<Color>>(poses.color);
+    for (const Color& color : poses.color) {
+        extremes_.brightest = std::max({extremes_.brightest, color.r, color.g, color.b, color.a});
+    }
+}
+
+void SnapshotMaker::closeLoop(const Poses& after, const Snapshot& previous, Snapshot& snapshot) {
+    const Poses& first = rest_.poses;
+    for (std::size_t i = 0; i < first.count; ++i) {
+        const double radius = rest_.radius[i] / rest_.scale[i];
+        const double sineOfHalf = length((after.orientation[i] * conjugate(first.orientation[i])).xyz());
+        const double gap =
+            length(after.position[i] - first.position[i]) +
+            radius * (2 * sineOfHalf * first.scale[i] + std::abs(after.scale[i] - first.scale[i]));
+        extremes_.loopGap.raise({gap, static_cast<std::uint32_t>(i), frame_});
+    }
+    rest_.poses.turn = after.turn;
+    make(first, previous, snapshot);
+}
+
+} // namespace rv::encoding
