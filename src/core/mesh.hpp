@@ -1,6 +1,7 @@
 // An indexed triangle mesh with the attributes that survive a bake.
 #pragma once
 
+#include "core/material.hpp"
 #include "core/math.hpp"
 
 #include <array>
@@ -9,12 +10,6 @@
 #include <vector>
 
 namespace rv {
-
-/// Linear, not premultiplied.
-struct Color {
-    float r = 1, g = 1, b = 1, a = 1;
-    bool operator==(const Color&) const = default;
-};
 
 /// v points up, as in FBX and OBJ. The glTF reader and writer flip it.
 struct Uv {
@@ -26,12 +21,6 @@ struct Uv {
 struct Tangent {
     Vec3f direction{1, 0, 0};
     float sign = 1;
-};
-
-/// A material slot. Slots of one name are one slot in a bake.
-struct Material {
-    std::string name = "default";
-    Color baseColor;
 };
 
 /// Vertex indices, anticlockwise seen from outside.

@@ -16,6 +16,7 @@ struct Clip {
     std::vector<std::uint32_t> animations; ///< Indices in the list of `clipNames`.
     double start = 0, end = 0;             ///< s, the times of the first key and the last.
     std::optional<double> fps;             ///< If the file states it, as FBX does.
+    std::optional<TakeSpan> take;          ///< Likewise. Of several takes, the span that covers them all.
 };
 
 /// Empty for a model with no animation.

@@ -30,6 +30,11 @@ struct ModelNode {
     Affine transform;       ///< To the file's own world, with no clip playing.
 };
 
+/// The time range that an FBX gives a take, in s on the file's own clock. Keys may lie outside it.
+struct TakeSpan {
+    double start = 0, end = 0;
+};
+
 struct Rig;
 
 /// Numbers are in the file's own units and axes.

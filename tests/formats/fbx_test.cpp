@@ -50,6 +50,23 @@ TEST_CASE("FBX keys hold, or follow their slopes with a warning") {
     CHECK_THAT(cubic.warnings.at(0), mentions("node \"arm\" has curves between sparse keys"));
 }
 
+TEST_CASE("a clip tells its take's own start and end, apart from those of its keys") {
+    const auto clipOf = [](const std::string& text) {
+        Warnings warnings;
+        return selectClip(parseModel(text, "a.fbx"), {}, warnings);
+    };
+    CHECK(!clipOf(animatedFbx).take);
+    const Clip stated = clipOf(replaced(animatedFbx, "wave\", \"\" {", R"(wave", "" { Properties70: {
+        P: "LocalStart", "KTime", "Time", "",23093079000
+        P: "LocalStop", "KTime", "Time", "",92372316000 })"));
+    CHECK(stated.take.value_or(TakeSpan{}).start == 0.5);
+    CHECK(stated.take.value_or(TakeSpan{}).end == 2);
+    CHECK(stated.start == 0);
+    CHECK(stated.end == 1);
+    const Clip older = clipOf(animatedFbx + R"(Takes: { Take: "wave" { LocalTime: 0,138558474000 } })");
+    CHECK(older.take.value_or(TakeSpan{}).end == 3);
+}
+
 TEST_CASE("FBX rotation orders and ways of inheriting scale") {
     const auto xAxisWith = [](const std::string& text) {
         return parseModel(text, "a.fbx").nodes[0].transform.linear.x;

@@ -273,6 +273,10 @@ std::vector<std::string> clipNames(const ModelFile& model) {
 Clip selectClip(const ModelFile& model, const std::vector<std::string>& names, Warnings& warnings) {
     Clip clip{chooseAnimations(model, names, warnings), infinity, -infinity, model.rig->fps};
     for (const std::uint32_t animation : clip.animations) {
+        if (const std::optional<TakeSpan>& take = model.rig->animations[animation].take) {
+            const TakeSpan before = clip.take.value_or(*take);
+            clip.take = {std::min(before.start, take->start), std::max(before.end, take->end)};
+        }
         for (const Curve& curve : model.rig->animations[animation].curves) {
             if (!curve.times.empty()) {
                 clip.start = std::min(clip.start, curve.times.front());

@@ -62,6 +62,7 @@ struct Animation {
     std::string name;
     std::vector<Curve> curves;
     std::vector<ClipFlaw> flaws;
+    std::optional<TakeSpan> take;
 };
 
 struct Rig {

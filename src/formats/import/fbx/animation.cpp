@@ -60,7 +60,7 @@ public:
     }
 
     Animation read(const FbxRecord& stack) {
-        Animation take{file_.nameOf(stack)};
+        Animation take{.name = file_.nameOf(stack), .take = spanOf(stack)};
         std::set<Target> driven;
         for (const FbxLink& layer : objects_.attachedTo(stack, "AnimationLayer")) {
             for (const FbxLink& curveNode : objects_.attachedTo(*layer.object, "AnimationCurveNode")) {
@@ -81,6 +81,22 @@ public:
 
 private:
     using Target = std::pair<std::uint32_t, std::string_view>; ///< A node and one of its properties.
+
+    /// A time of 0 is the default, and is left out. Some exporters give the span only in the older section.
+    std::optional<TakeSpan> spanOf(const FbxRecord& stack) const {
+        TakeSpan ticks{stack.property("LocalStart").value(4).number,
+                       stack.property("LocalStop").value(4).number};
+        for (const FbxRecord& older : file_.root()["Takes"].children) {
+            if (ticks.start == ticks.end && older.name == "Take" &&
+                older.value().bytes == file_.rawNameOf(stack)) {
+                ticks = {older["LocalTime"].value(0).number, older["LocalTime"].value(1).number};
+            }
+        }
+        const TakeSpan span{ticks.start / ticksPerSecond_, ticks.end / ticksPerSecond_};
+        return span.start < span.end && span.start >= -largestModelNumber && span.end <= largestModelNumber
+                   ? std::optional(span)
+                   : std::nullopt;
+    }
 
     /// Connections can repeat, so a small file could otherwise ask for any amount of work.
     void spend(std::size_t keys) {

@@ -321,13 +321,16 @@ bool FbxFile::isBinary() const {
     return contents_.starts_with("Kaydara FBX Binary");
 }
 
-std::string FbxFile::nameOf(const FbxRecord& object) const {
+std::string_view FbxFile::rawNameOf(const FbxRecord& object) const {
     std::string_view name = object.value(1).type == 'S' ? object.value(1).bytes : "";
     if (const std::size_t colons = name.find("::"); !isBinary() && colons != std::string_view::npos) {
         name.remove_prefix(colons + 2);
     }
-    return decodeText(concat("  ", name.substr(0, name.find('\0'))), path_)
-        .substr(2); // Spaces rule out UTF-16.
+    return name.substr(0, name.find('\0'));
+}
+
+std::string FbxFile::nameOf(const FbxRecord& object) const {
+    return decodeText(concat("  ", rawNameOf(object)), path_).substr(2); // Spaces rule out UTF-16.
 }
 
 } // namespace rv

@@ -51,6 +51,8 @@ public:
 
     /// The name of an entry of Objects, without its class.
     std::string nameOf(const FbxRecord& object) const;
+    /// The same in the file's own encoding.
+    std::string_view rawNameOf(const FbxRecord& object) const;
 
 private:
     const Path& path_;
