@@ -70,7 +70,7 @@ struct PeerWorld {
     std::deque<btRigidBody> bodies;
     btDiscreteDynamicsWorld world{&dispatcher, &broadphase, &solver, &configuration};
 
-    void addBox(int index, Random& random) {
+    btRigidBody& makeBox(int index, Random& random) {
         btBoxShape& shape = shapes.emplace_back(toBullet(random.uniform({0.1, 0.1, 0.1}, {0.5, 0.5, 0.5})));
         btVector3 inertia;
         shape.calculateLocalInertia(1, inertia);
@@ -81,25 +81,45 @@ struct PeerWorld {
         body.setLinearVelocity(toBullet(random.uniform({2, 14, 1}, {4, 16, 3})));
         body.setAngularVelocity(toBullet(random.uniform({-5, -5, -5}, {5, 5, 5})));
         body.setActivationState(DISABLE_DEACTIVATION);
-        world.addRigidBody(&body);
+        return body;
+    }
+
+    /// What the world does to a body that touches nothing, gyroscopic term included.
+    void integrate(btScalar h) {
+        const btVector3 fall = world.getGravity() * h;
+        for (btRigidBody& body : bodies) {
+            body.setLinearVelocity(body.getLinearVelocity() + fall);
+            body.setAngularVelocity(body.getAngularVelocity() +
+                                    body.computeGyroscopicImpulseImplicit_Body(h));
+            btTransform next;
+            body.predictIntegratedTransform(h, next);
+            body.proceedToTransform(next);
+        }
     }
 };
 
 } // namespace
 
-void bakeWithBullet(const Flight& flight, const Path& folder) {
+void bakeWithBullet(const Flight& flight, double velocityPrediction, const Path& folder) {
     // Never destroyed: taking a large world apart is slow, and a real baker would just exit.
     static PeerWorld* peer = nullptr;
     peer = new PeerWorld;
     peer->world.setGravity(toBullet({0, -9.81, 0}));
+    peer->broadphase.setVelocityPrediction(static_cast<btScalar>(velocityPrediction));
     Random random(1);
     for (int i = 0; i < flight.pieces; ++i) {
-        peer->addBox(i, random);
+        btRigidBody& body = peer->makeBox(i, random);
+        if (flight.collisions) {
+            peer->world.addRigidBody(&body);
+        }
     }
     PeerTexture positions(folder / "pos.exr", flight), rotations(folder / "rot.exr", flight);
     for (int frame = 0; frame < flight.frames; ++frame) {
-        if (frame > 0) {
-            peer->world.stepSimulation(1 / static_cast<btScalar>(flight.fps), 0);
+        const btScalar h = 1 / static_cast<btScalar>(flight.fps);
+        if (frame > 0 && flight.collisions) {
+            peer->world.stepSimulation(h, 0);
+        } else if (frame > 0) {
+            peer->integrate(h);
         }
         std::size_t piece = 0;
         for (const btRigidBody& body : peer->bodies) {

@@ -1,4 +1,4 @@
-// A whole free-flight bake by the real program, meshes included, beside a Bullet world that writes only its
+// A whole free-flight bake by the real program, meshes included, beside Bullet writing only its
 // poses and beside just writing the same number of bytes. Usage: bench_bake [PIECES...], in ten thousands.
 #include "bake/bullet_bake.hpp"
 #include "support/measure.hpp"
@@ -56,7 +56,8 @@ Usage measure(int runs, const Path& folder, const std::function<void()>& work) {
 }
 
 std::string sceneText(const Flight& flight, std::string_view compression) {
-    return concat(R"({"frames": )", flight.frames, R"(, "fps": )", flight.fps, R"(, "collisions": false,
+    return concat(R"({"frames": )", flight.frames, R"(, "fps": )", flight.fps, R"(, "collisions": )",
+                  flight.collisions ? "true" : "false", R"(,
         "output": {"compression": ")",
                   compression, R"("},
         "bodies": [{"shape": {"box": {"min": [0.2, 0.2, 0.2], "max": [1, 1, 1]}}, "orientation": "random",
@@ -84,28 +85,35 @@ void writeBytes(std::uintmax_t bytes, const Path& file) {
     }
 }
 
+/// Both sides have collisions on, or both have them off, and each gets as many runs.
 void compareWithBullet(const Flight& flight, const Path& folder) {
     const Path out = folder / "out";
-    const int runs = flight.pieces > layerSize ? 1 : 3;
-    const Usage none = measureBake(runs + 2, flight, "none", folder);
-    const Usage automatic = measureBake(runs + 2, flight, "auto", folder);
-    const Usage floor = measure(runs + 2, out, [&] { writeBytes(none.bytesWritten, out / "bytes"); });
-    const Usage bullet = measure(runs, out, [&] { bakeWithBullet(flight, out); });
+    const int runs = flight.pieces > layerSize ? 2 : 5;
+    const Usage none = measureBake(runs, flight, "none", folder);
+    const Usage floor = measure(runs, out, [&] { writeBytes(none.bytesWritten, out / "bytes"); });
+    const Usage bullet = measure(runs, out, [&] { bakeWithBullet(flight, tunedPrediction, out); });
     const auto print = [&](const char* what, const Usage& usage) {
         std::printf("| %d | %s | %.3f | %.1f | %.2f | %.0f | %.0f |\n", flight.pieces, what, usage.cpu,
                     bullet.cpu / usage.cpu, usage.cpu / floor.cpu,
                     static_cast<double>(usage.bytesWritten) / 1e6, usage.peakMegabytes);
     };
-    print("rigidvat, compression `none`", none);
-    print("rigidvat, compression `auto`", automatic);
-    print("Just writing the bytes of `none`", floor);
-    print("Bullet, poses only", bullet);
+    if (flight.collisions) {
+        print("Collisions on: rigidvat", none);
+        print("Collisions on: Bullet, tuned", bullet);
+        print("Collisions on: Bullet's defaults",
+              measure(runs, out, [&] { bakeWithBullet(flight, 0, out); }));
+    } else {
+        print("Collisions off: rigidvat", none);
+        print("Collisions off: rigidvat, compressing", measureBake(runs, flight, "auto", folder));
+        print("Collisions off: Bullet's integrator", bullet);
+        print("Just writing the bytes", floor);
+    }
     std::fflush(stdout);
 }
 
 void compareLengths(const Path& folder) {
-    const Usage brief = measureBake(1, {layerSize, 240}, "auto", folder);
-    const Usage lengthy = measureBake(1, {layerSize, 2400}, "auto", folder);
+    const Usage brief = measureBake(1, {layerSize, false, 240}, "auto", folder);
+    const Usage lengthy = measureBake(1, {layerSize, false, 2400}, "auto", folder);
     std::printf("\n| Frames of %d pieces | CPU s | Peak MB | Memory against 240 frames |\n|---|---|---|---|\n"
                 "| 240 | %.3f | %.1f | 1 |\n| 2400 | %.3f | %.1f | %.2f |\n",
                 layerSize, brief.cpu, brief.peakMegabytes, lengthy.cpu, lengthy.peakMegabytes,
@@ -114,14 +122,16 @@ void compareLengths(const Path& folder) {
 
 void runAll(const std::vector<int>& counts, const Path& folder) {
     std::printf(
-        "Free flight, 240 frames at 60 fps, one thread.\n\n"
+        "Free flight, 240 frames at 60 fps, one thread. The best of 5 runs on each side, or of 2 above "
+        "10,000 pieces.\n\n"
         "| Pieces | Pipeline | CPU s | Times less than Bullet | Times just writing | Written MB | Peak MB |\n"
         "|---|---|---|---|---|---|---|\n");
     for (const int pieces : counts) {
         if (pieces <= 0 || pieces % layerSize != 0) {
             throw std::runtime_error("each piece count must be a multiple of 10000");
         }
-        compareWithBullet({pieces}, folder);
+        compareWithBullet({pieces, true}, folder);
+        compareWithBullet({pieces, false}, folder);
     }
     compareLengths(folder);
 }

@@ -13,6 +13,8 @@
 namespace rv::bench {
 namespace {
 
+constexpr int runsOfEach = 3;
+
 void tumbleInRigidvat(const Model& model, const FrameWatcher& watch) {
     Simulator simulator(model);
     simulator.next();
@@ -39,8 +41,8 @@ Model thrownBoxes(std::size_t count) {
     return model;
 }
 
-double secondsOf(Tumbler tumbler, const Model& model, int runs) {
-    return bestOf(runs, [&] { tumbler(model, [](Quat) {}); }).cpu;
+double secondsOf(Tumbler tumbler, const Model& model) {
+    return bestOf(runsOfEach, [&] { tumbler(model, [](Quat) {}); }).cpu;
 }
 
 void printThroughput() {
@@ -52,13 +54,13 @@ void printThroughput() {
     for (const std::uint32_t substeps : {4U, 16U}) {
         model.solver.substeps = substeps;
         const double millions = 2.4 * substeps;
-        const double eigen = secondsOf(tumbleInEigen, model, substeps > 4 ? 1 : 2);
+        const double eigen = secondsOf(tumbleInEigen, model);
         std::printf("| %u | Eigen, a body at a time | %.3f | %.1f | 1 |\n", substeps, eigen,
                     millions / eigen);
         const std::vector<std::string> choices = simdChoices();
         for (const std::string& choice : {choices.front(), choices.back()}) {
             selectSimd(choice);
-            const double ours = secondsOf(tumbleInRigidvat, model, choice == "scalar" ? 1 : 5);
+            const double ours = secondsOf(tumbleInRigidvat, model);
             std::printf("| %u | rigidvat, %s | %.3f | %.1f | %.1f |\n", substeps, choice.c_str(), ours,
                         millions / ours, eigen / ours);
         }
@@ -66,7 +68,7 @@ void printThroughput() {
     }
     model.solver.substeps = 0;
     std::printf("| automatic | rigidvat, %s | %.3f | | |\n", simdChoices().front().c_str(),
-                secondsOf(tumbleInRigidvat, model, 5));
+                secondsOf(tumbleInRigidvat, model));
 }
 
 void printAccuracyRow(const char* name, Tumbler tumbler, Vec3 spin, std::uint32_t substeps) {
@@ -83,8 +85,7 @@ void printAccuracyRow(const char* name, Tumbler tumbler, Vec3 spin, std::uint32_
         worst = std::max(worst, angleBetween(normalized(orientation), reference.orientation()));
     });
     model.pieces.resize(model.bakedCount = 2048 / std::max(substeps, 4U), Piece(model.pieces[0]));
-    const double microseconds =
-        secondsOf(tumbler, model, 2) * 1e6 / static_cast<double>(model.bakedCount) / 10;
+    const double microseconds = secondsOf(tumbler, model) * 1e6 / static_cast<double>(model.bakedCount) / 10;
     const std::string rate = substeps > 0 ? std::to_string(30 * substeps) : "automatic";
     std::printf("| (%g, %g, %g) | %s | %s | %.2g | %.2f |\n", spin.x, spin.y, spin.z, name, rate.c_str(),
                 worst, microseconds);

@@ -15,14 +15,15 @@ from typing import Any, Callable
 
 Scene = dict[str, Any]
 BATCH_SIZE = 200
+RUNS = 2
 GROUND = {"ground": {"height": 0}, "frames": 90}
 TUMBLE = {"orientation": "random", "angular_velocity": {"min": [-5, -5, -5], "max": [5, 5, 5]}}
 
 
-def cpu_seconds(program: str, folder: Path, arguments: str, runs: int = 3) -> float:
+def cpu_seconds(program: str, folder: Path, arguments: str) -> float:
     """The least user and system time of several runs."""
     best = math.inf
-    for _ in range(runs):
+    for _ in range(RUNS):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         subprocess.run([program, *arguments.split(), "--quiet"], cwd=folder, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -72,7 +73,7 @@ def report_skipping(program: str) -> None:
     ):
         with tempfile.TemporaryDirectory() as name:
             write_scenes(Path(name), scene, BATCH_SIZE)
-            baking = cpu_seconds(program, Path(name), "bake scenes", runs=1)
+            baking = cpu_seconds(program, Path(name), "bake scenes --force")
             skipping = cpu_seconds(program, Path(name), "bake scenes")
         print(f"| {label} | {baking:.2f} | {skipping:.3f} | 1/{baking / skipping:.0f} |")
 
@@ -102,7 +103,7 @@ def report_growth(program: str) -> None:
             with tempfile.TemporaryDirectory() as name:
                 prepare(Path(name), count)
                 seconds.append(
-                    {key: cpu_seconds(program, Path(name), line, 2) for key, line in commands.items()}
+                    {key: cpu_seconds(program, Path(name), line) for key, line in commands.items()}
                 )
         cells = (f"{seconds[1][key] / seconds[0][key]:.1f}×" if key in commands else "" for key in one_scene)
         print(f"| {label} (from {size:,}) |", " | ".join(cells), "|")

@@ -69,7 +69,7 @@ def plot_accuracy(markdown: str) -> None:
 
 
 def plot_scaling(markdown: str) -> None:
-    figure = Figure(figsize=(6, 3.6), layout="constrained")
+    figure = Figure(figsize=(7, 4.6), layout="constrained")
     draw_lines(figure.subplots(), rows_with(markdown, "Pipeline"), "Pipeline", "Pieces", "CPU s")
     save(figure, "scaling.svg")
 
