@@ -40,7 +40,7 @@ double worstAgainstClosedForm(const OpenBake& bake) {
 
 } // namespace
 
-TEST_CASE("An exporter update breaks playback: the golden bake decodes the same in every release") {
+TEST_CASE("the golden bake decodes the same in every release") {
     const Path folder = test::projectFile("tests/checks/fixtures");
     for (const char* mesh : {"golden_mesh.fbx", "golden_mesh.glb"}) {
         const OpenBake kept = openBake(folder / "bake/geo" / mesh);

@@ -34,7 +34,7 @@ constexpr double houdiniStepTolerance = 0.0005;
 
 } // namespace
 
-TEST_CASE("An exporter update breaks playback: a complete Houdini export plays as rigid pieces") {
+TEST_CASE("a complete Houdini export plays as rigid pieces") {
     const auto folder = test::sharedFile("reference/houdini-rigid-complete");
     if (!folder) {
         return;

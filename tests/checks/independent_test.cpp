@@ -24,7 +24,7 @@ TEST_CASE("an independent decoder finds the promised accuracy, for every target 
     runIndependently("accuracy.py");
 }
 
-TEST_CASE("an independent decoder finds none of the faults that users of other bakers report", "[slow]") {
+TEST_CASE("an independent decoder plays each kind of scene that is hard for a baker", "[slow]") {
     runIndependently("field_cases.py");
 }
 

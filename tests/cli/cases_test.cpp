@@ -10,7 +10,7 @@ constexpr const char* droppedSlab = R"({"frames": 6, "ground": {}, "bodies": [{"
 
 } // namespace
 
-TEST_CASE("The same scene differs between machines: not when 500 shards break and collide", "[slow]") {
+TEST_CASE("500 shards that break and collide give the same bytes on every machine", "[slow]") {
     const Workspace here;
     here.write("a.json", droppedSlab);
     here.expect(0, "rigidvat bake a.json -o one --threads 1");
@@ -24,7 +24,7 @@ TEST_CASE("The same scene differs between machines: not when 500 shards break an
     here.expect(0, "diff -r -x a.vat.json one far/away");
 }
 
-TEST_CASE("The bake succeeds and nothing moves: the program says so, and refuses a misspelt key") {
+TEST_CASE("a bake in which nothing moves is warned of, and a misspelt key is refused") {
     const Workspace here;
     here.write("a.json", droppedSlab);
     const std::string bake = "rigidvat bake a.json --set bodies.0.fracture.pieces=8 ";
@@ -36,7 +36,7 @@ TEST_CASE("The bake succeeds and nothing moves: the program says so, and refuses
     CHECK_THAT(here.expect(2, bake + "--set bodies.0.velocty=0,0,0").err, mentions("\"velocity\""));
 }
 
-TEST_CASE("The motion that simulate writes bakes to the same motion") {
+TEST_CASE("the motion that simulate writes bakes to the same motion") {
     const Workspace here;
     here.write("a.json", tumblingScene());
     here.expect(0, "rigidvat bake a.json -o direct && rigidvat simulate a.json -o a.csv");

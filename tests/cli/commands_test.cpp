@@ -90,7 +90,7 @@ TEST_CASE("paths may hold spaces and any letters") {
     here.expect(0, "rigidvat bake 'сцены é' -o 'выход ü' && rigidvat verify 'выход ü/花 瓶.vat.json'");
 }
 
-TEST_CASE("the same scene differs between machines: it does not") {
+TEST_CASE("flying pieces give the same bytes on every machine, and others for another seed") {
     const Workspace here;
     here.write("a.json", tumblingScene(500));
     here.expect(

@@ -62,7 +62,7 @@ TEST_CASE("each engine's shader plays each format as simulated", "[slow]") {
     CHECK(errors.colors < 0.005);
 }
 
-TEST_CASE("spin is silently capped: not in a shader, at several turns a frame", "[slow]") {
+TEST_CASE("the shaders play several turns a frame", "[slow]") {
     const Target target = generateEngine();
     if (canPlay(target)) {
         // 0.72, 1.06 and 5.7 turns a frame.
@@ -74,7 +74,7 @@ TEST_CASE("spin is silently capped: not in a shader, at several turns a frame", 
     }
 }
 
-TEST_CASE("lighting is wrong though positions are right: not over two turns about a slanted axis") {
+TEST_CASE("normals follow their piece over two turns about a slanted axis") {
     const Target target = generateEngine();
     if (canPlay(target)) {
         const std::string spin = "bodies.0.angular_velocity=[9.16,18.32,27.48]";
@@ -124,7 +124,7 @@ TEST_CASE("smooth trajectories follow a parabola between frames") {
     }
 }
 
-TEST_CASE("a hitch at the loop point: a loop runs on to its first frame, and any other bake holds") {
+TEST_CASE("a loop runs on to its first frame, and any other bake holds") {
     const Target target = generateEngine();
     if (!canPlay(target)) {
         return;

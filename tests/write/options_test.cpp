@@ -42,7 +42,7 @@ TEST_CASE("Hundreds of rows a frame are found through the bounds") {
     CHECK(trial.worstError() < 2e-6);
 }
 
-TEST_CASE("Engine import defaults corrupt the textures: the padded variant decodes the same") {
+TEST_CASE("Textures padded to a power of two decode the same") {
     for (const Target target : {Target::unity, Target::unreal, Target::godot}) {
         Trial trial(thrownBoxes(37), target, Format::exr32, 50);
         const std::vector<Vec3> plain = trial.bake().verticesAt(48.5);
@@ -105,7 +105,7 @@ TEST_CASE("Pieces grow past their first size, except where the shader cannot sho
     CHECK_THAT(Trial(cubes, Target::unreal).bake().warnings, mentions("Animate First Frame"));
 }
 
-TEST_CASE("A hitch at the loop point") {
+TEST_CASE("A loop turns on into its first frame, and motion that does not repeat is warned of") {
     const Flyer wheel{{0, 1, 0}, {}, {0, 2 * pi, 0}};
     Trial trial({wheel}, Target::threejs, Format::exr32, 24);
     trial.model.timing.fps = 24;

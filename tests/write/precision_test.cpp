@@ -104,7 +104,7 @@ TEST_CASE("A prop at rest is exact after a 16-bit import, half-float UVs include
     CHECK(length(player.at(0)[0].position - coarse.opened().pivot(0)) < 1e-6F);
 }
 
-TEST_CASE("Large extents lose precision: the error is avoided or reported") {
+TEST_CASE("Far from the origin a still piece is exact, and the error of a moving one is reported") {
     Flyer far{{100.03, 0, 0}};
     CHECK(Trial({far}, Target::unity, Format::exr16).bake().worstError() < 2e-5);
 
@@ -121,7 +121,7 @@ TEST_CASE("A pivot that Unreal's half-float UVs would make infinite is refused")
     CHECK(trial.bake().worstError() < 0.01);
 }
 
-TEST_CASE("Large extents lose precision: a piece that falls 490 m is named") {
+TEST_CASE("A piece that falls 490 m is named") {
     std::vector<Flyer> pieces = restingRow();
     pieces[7].acceleration = {0, -9.81, 0};
     Trial trial(pieces, Target::unreal, Format::png8, 11);
@@ -135,7 +135,7 @@ TEST_CASE("Large extents lose precision: a piece that falls 490 m is named") {
     CHECK_THAT(refusal([&] { trial.bake(); }), mentions("piece 7") && mentions("655"));
 }
 
-TEST_CASE("Works on desktop, breaks on Android: 8-bit pivots err by half a step") {
+TEST_CASE("8-bit pivots are within half a step") {
     const Flyer runner{{0, 1, 0}, {10 * 30.0 / 59, 0, 0}};
     for (const Format format : {Format::png8, Format::png8x2}) {
         Trial trial({runner}, Target::unity, format, 60);

@@ -62,7 +62,7 @@ TEST_CASE("Steady spins of up to six turns a frame play between frames") {
     CHECK(trial.worstError(0.625) < 2e-4);
 }
 
-TEST_CASE("Spin is silently capped: whole turns take the short way, stay finite and are reported") {
+TEST_CASE("Whole turns take the short way, stay finite and are reported") {
     const double turns = GENERATE(1.0, 0.985, 1.015, 3.0);
     Trial trial({spinningCube(0.1), spinningCube(turns), spinningCube(turns)}, Target::godot);
     trial.bake();
@@ -166,7 +166,7 @@ TEST_CASE("A pose that is not finite is refused by piece and frame") {
     CHECK_THAT(refusal([&] { Trial(cubes).bake(); }), mentions("piece 37") && mentions("frame 3"));
 }
 
-TEST_CASE("The same scene differs between machines: the writer's bytes do not") {
+TEST_CASE("The writer gives the same bytes on every machine") {
     std::vector<Flyer> cubes = thrownBoxes(1100);
     for (std::size_t i = 0; i < cubes.size(); ++i) {
         cubes[i].spin *= static_cast<double>(i % 40);

@@ -1,4 +1,4 @@
-"""Faults that users of other VAT bakers have reported, each as a small scene with its right result."""
+"""What VAT bakers are known to get wrong, each as a small scene with its right result."""
 from __future__ import annotations
 
 import itertools
@@ -41,7 +41,7 @@ def widest_crack(played: Played, reference: Played) -> float:
 
 
 class WriterAndShaderDisagree(BakeTest):
-    def test_pieces_turn_about_the_wrong_point(self) -> None:
+    def test_pieces_turn_about_their_centre_of_mass(self) -> None:
         centre, offset, q = np.array([3, 2, -1]), np.array([5, -2, 1]), turn([1, 0, 0], np.pi / 2)
         off_centre = {"hull": (np.array(list(itertools.product((-0.5, 0.5), repeat=3))) + offset).tolist()}
         bodies = [
@@ -55,7 +55,7 @@ class WriterAndShaderDisagree(BakeTest):
             corner = np.linalg.norm(played.rest - [3.5, 2.5, -0.5], axis=1) < 1e-5
             self.within(np.linalg.norm(played.at(30)[corner] - [3.5, 2.5, -1.5], axis=1).max(), 3 * MM)
 
-    def test_motion_goes_the_wrong_way_in_godot(self) -> None:
+    def test_motion_goes_the_same_way_in_every_target(self) -> None:
         # With a sphere's inertia the spin stays steady.
         body = {"shape": {"hull": TETRAHEDRON}, "inertia": [1, 1, 1], "velocity": [1, 2, 3]}
         for target, spin in itertools.product(TARGETS, np.eye(3) * np.pi / 2):
@@ -68,7 +68,7 @@ class WriterAndShaderDisagree(BakeTest):
             rows = played.bake.textures["pos"][:, 0, :3]
             self.assertAlmostEqual(np.linalg.norm(rows[4] - rows[0]) / played.unit, 3.7417, 2)
 
-    def test_data_in_extra_uv_sets_arrives_changed(self) -> None:
+    def test_data_in_extra_uv_sets_arrives_unchanged(self) -> None:
         for target in ("godot", "threejs"):
             baked = self.bake(free_scene(2, {**CUBE, "position": [0.25, 2, -3]}), target=target)
             third, fourth = (
@@ -76,7 +76,7 @@ class WriterAndShaderDisagree(BakeTest):
             )
             self.assertEqual([third[0, 0], *fourth[0]], [0.25, 2, -3])
 
-    def test_the_shader_reads_the_wrong_uv_set_or_the_set_is_gone(self) -> None:
+    def test_each_uv_set_is_there_and_in_its_place(self) -> None:
         points = "".join(f"v {x} {y} {z}\n" for x, y, z in TETRAHEDRON)
         faces = "f 1/1 3/1 2/1\nf 1/1 2/1 4/1\nf 1/1 4/1 3/1\nf 2/1 3/1 4/1\n"
         one_set = self.write("one.obj", points + "vt 0.25 0.75\n" + faces)
@@ -93,7 +93,7 @@ class WriterAndShaderDisagree(BakeTest):
 
 
 class TexelAndFrameAddressing(BakeTest):
-    def test_first_frame_or_frame_range_is_wrong(self) -> None:
+    def test_the_first_frame_and_the_frame_range_are_as_asked(self) -> None:
         body = {**CUBE, "velocity": [1, 0, 0]}
         for frames, dialect in itertools.product((351, 2, 1), vat_decode.DIALECTS):
             played = self.bake(free_scene(frames, body, fps=25, start_frame=100)).play()
@@ -101,7 +101,7 @@ class TexelAndFrameAddressing(BakeTest):
             for frame in (0, frames - 1):
                 self.assertAlmostEqual(played.at(frame, dialect=dialect)[:, 0].min(), 3.5 + frame / 25, 4)
 
-    def test_a_hitch_at_the_loop_point(self) -> None:
+    def test_a_loop_closes_smoothly(self) -> None:
         spin = [0, 2 * np.pi, 0]
         scene = free_scene(24, {**CUBE, "angular_velocity": spin}, fps=24)
         played = self.bake(scene, loop=True).play()
@@ -114,7 +114,7 @@ class TexelAndFrameAddressing(BakeTest):
 
 
 class PrecisionImportAndBounds(BakeTest):
-    def test_cracks_show_before_anything_breaks(self) -> None:
+    def test_a_prop_at_rest_shows_no_cracks(self) -> None:
         model = {"mesh": str(MODELS / "spot_triangulated.obj")}
         scene = free_scene(10, {"shape": model, "position": [5.3, 2.1, -4.7], "fracture": {"pieces": 50}})
         reference = self.bake(scene).play(mesh_format="glb")
@@ -128,7 +128,7 @@ class PrecisionImportAndBounds(BakeTest):
         broken = self.bake({**scene, "budget": {"crack": crack / 2}}, 1, target="unity", format="png8")
         self.assertIn("budget.crack", broken.warnings)
 
-    def test_large_extents_lose_precision(self) -> None:
+    def test_precision_far_from_the_origin_is_kept_or_reported(self) -> None:
         baked = self.bake(free_scene(3, {**CUBE, "position": [100.03, 0, 0]}), format="exr16")
         played = baked.play(half=True)
         self.assertAlmostEqual(played.at(2)[:, 0].min(), 99.53, 4)
@@ -137,7 +137,7 @@ class PrecisionImportAndBounds(BakeTest):
         moving = self.bake(free_scene(2, {**CUBE, "velocity": [100.03, 0, 0]}, fps=1), format="exr16")
         self.assertAlmostEqual(moving.verify("--tolerance", "0.01", code=1)["max_error"], 30 * MM, 4)
 
-    def test_one_falling_piece_ruins_the_rest(self) -> None:
+    def test_a_falling_piece_that_costs_precision_is_named(self) -> None:
         held = {**CUBE, "grid": {"count": [5, 1, 1], "spacing": [2, 0, 0]}, "release": 100}
         scene = free_scene(51, held, {**CUBE, "name": "stray"}, fps=5, gravity=[0, -9.81, 0])
         for format in ("exr16", "png8"):
@@ -145,7 +145,7 @@ class PrecisionImportAndBounds(BakeTest):
         played = self.bake({**scene, "kill": {"height": -3}}, target="unity", format="png8").play(half=True)
         self.within(np.linalg.norm(played.at(50) - played.rest, axis=1)[played.piece < 5].max(), 30 * MM)
 
-    def test_engine_import_defaults_corrupt_the_textures(self) -> None:
+    def test_textures_survive_an_engines_import(self) -> None:
         body = {**CUBE, "grid": {"count": [37, 1, 1], "spacing": [0.1, 0, 0]}, "angular_velocity": [1, 2, 3]}
         settings = {
             "unity": (
@@ -169,7 +169,7 @@ class PrecisionImportAndBounds(BakeTest):
             self.assertEqual(padded.bake.textures["pos"].shape, (64, 64, 4))
             self.assertTrue(all((padded.at(f) == exact.at(f)).all() for f in np.arange(0, 49.1, 0.5)))
 
-    def test_works_on_desktop_breaks_on_android(self) -> None:
+    def test_eight_bit_textures_play_within_their_step(self) -> None:
         velocity = np.array([10, 3, -6])
         scene = free_scene(61, {**CUBE, "velocity": velocity.tolist()}, fps=60)
         for target, (format, steps) in itertools.product(TARGETS[1:4], (("png8", 510), ("png8x2", 51000))):
@@ -183,7 +183,7 @@ class PrecisionImportAndBounds(BakeTest):
             header = (baked.folder / "tex/scene_pos.png").read_bytes().split(b"IDAT")[0]
             self.assertIsNone(re.search(b"sRGB|iCCP|gAMA", header))
 
-    def test_lighting_is_wrong_though_positions_are_right(self) -> None:
+    def test_normals_turn_with_their_pieces(self) -> None:
         spin = np.array([1, 2, 3]) / np.sqrt(14) * 4 * np.pi
         for target in TARGETS[:3]:
             baked = self.bake(free_scene(31, {**CUBE, "angular_velocity": list(spin)}), target=target)
@@ -209,7 +209,7 @@ class PrecisionImportAndBounds(BakeTest):
 
 
 class WrongResultAndNoError(BakeTest):
-    def test_spin_is_silently_capped(self) -> None:
+    def test_fast_spin_plays_or_is_warned_of(self) -> None:
         ball = {"shape": {"sphere": 0.5}, "name": "ball"}
         played = self.bake(free_scene(4, {**ball, "angular_velocity": [0, 200, 0]})).play()
         q = played.bake.poses(0.5).quaternion[0]
@@ -226,12 +226,12 @@ class WrongResultAndNoError(BakeTest):
             short_way = [0, (turns - round(turns)) * 2 * np.pi * 30, 0]
             self.within(played.error(steady(0, 0, short_way), np.arange(0, 3, 0.25)), limit)
 
-    def test_the_bake_succeeds_and_nothing_moves(self) -> None:
+    def test_a_bake_in_which_nothing_moves_is_warned_of(self) -> None:
         for target in TARGETS:
             played = self.bake({"frames": 31, "bodies": [CUBE]}, target=target).play(half=True)
             self.assertAlmostEqual((played.at(0) - played.at(30))[0, 1], 4.905, delta=0.005 * 4.905)
 
-    def test_imported_animation_loses_its_curves(self) -> None:
+    def test_imported_animation_keeps_its_curves(self) -> None:
         def animated(model: str, **keys: int) -> Baked:
             return self.bake(
                 {"bodies": [{"shape": {"mesh": str(MODELS / model)}, "animation": True}], **keys}
