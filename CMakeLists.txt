@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(rigidvat VERSION 0.1.0 LANGUAGES C CXX
+project(rigidvat VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Rigid-body simulator and vertex-animation-texture baker")
 
 option(RIGIDVAT_TESTS "Build the tests" OFF)

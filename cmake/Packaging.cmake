@@ -16,7 +16,7 @@ add_custom_target(rigidvat_schema ALL DEPENDS scene.schema.json)
 install(FILES ${PROJECT_BINARY_DIR}/scene.schema.json DESTINATION ${data})
 install(DIRECTORY players examples DESTINATION ${data} USE_SOURCE_PERMISSIONS PATTERN generate.cmake EXCLUDE)
 
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES packaging/rigidvat.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -3,7 +3,9 @@
 #include "bake/observed_motion.hpp"
 #include "bake/write/write_vat.hpp"
 #include "check/budgets.hpp"
+#include "dynamics/revision.hpp"
 #include "dynamics/simulator.hpp"
+#include "preview/preview.hpp"
 #include "source/version.hpp"
 #include "stored/damage.hpp"
 
@@ -44,6 +46,10 @@ std::vector<std::string> filesOfEarlierBake(const Scene& scene, const Path& fold
         if (!isReadBy(scene, folder / toPath(file.path))) {
             paths.push_back(file.path);
         }
+    }
+    if (const std::string page = previewFileName(scene.name);
+        isPreviewOf(folder / toPath(page), scene.name)) {
+        paths.push_back(page);
     }
     return paths;
 }
@@ -112,13 +118,13 @@ void commitWithManifest(const Scene& scene, const Manifest& manifest, const Path
     refuseToReplaceInputs(scene, manifest, folder);
     const std::string name = concat(manifest.name, manifestSuffix);
     output.create(name).write(manifestText(manifest));
-    output.commit(name, filesOfEarlierBake(scene, folder));
+    output.commit({name, previewFileName(scene.name)}, filesOfEarlierBake(scene, folder));
 }
 
 } // namespace
 
 Manifest bake(const Source& source, const Path& folder, const ProgressObserver& progress,
-              const MotionFactory& motion) {
+              const MotionFactory& motion, const BeforeCommit& beforeCommit) {
     return withSceneInErrors(source, [&] {
         checkOutput(source.model, source.scene.output);
         StagedOutput output(folder, source.scene.name);
@@ -126,6 +132,9 @@ Manifest bake(const Source& source, const Path& folder, const ProgressObserver& 
         const WrittenVat written = writeMotion(source, motion, progress, output, warnings);
         Manifest manifest = describeBake(source, folder, written, std::move(warnings), output.finish());
         manifest.budgetResults = measureBudgets(source, motion, manifest, output);
+        if (beforeCommit) {
+            beforeCommit(manifest, output);
+        }
         commitWithManifest(source.scene, manifest, folder, output);
         return manifest;
     });
@@ -144,15 +153,15 @@ void failOnBrokenBudgets(const Manifest& manifest, const Path& source) {
 }
 
 std::optional<Manifest> findCurrentBake(const OpenScene& scene, const Variant& variant, const Path& folder) {
-    StagedOutput::waitForTurn(folder, variant.name);
     std::optional<Manifest> manifest = readManifestIfSound(manifestPath(folder, variant.name));
     if (!manifest) {
         return std::nullopt;
     }
     const Provenance& made = manifest->provenance;
     const bool sameRequest = manifest->name == variant.name && made.programVersion == buildVersion() &&
-                             made.variant == variant.id && made.overrides == scene.overrides &&
-                             !made.source.empty() && made.source == sourceAsRecorded(scene.file, folder);
+                             made.solverRevision == solverRevision && made.variant == variant.id &&
+                             made.overrides == scene.overrides && !made.source.empty() &&
+                             made.source == sourceAsRecorded(scene.file, folder);
     if (sameRequest && changedInputs(made, scene.file).empty() && findDamage(*manifest, folder).empty()) {
         return manifest;
     }

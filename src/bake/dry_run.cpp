@@ -2,6 +2,8 @@
 
 #include "bake/write/write_vat.hpp"
 #include "dynamics/simulator.hpp"
+#include "engines/engine.hpp"
+#include "scene/contents.hpp"
 #include "stored/json.hpp"
 
 namespace rv {
@@ -29,7 +31,30 @@ Json pieceAsJson(const Piece& piece, Vec3 center) {
             {"inertia", Json::array({list(piece.inertia.x), list(piece.inertia.y), list(piece.inertia.z)})}};
 }
 
+/// Each copy counts as the shards that it asks for, or else as one piece. Listed seeds ask for none, as any
+/// number of them may lie outside the shape. 0 if no body is to be cut: building the model is then quick, and
+/// gives the true count.
+std::uint64_t piecesAskedFor(const SceneContents& contents) {
+    std::uint64_t pieces = 0;
+    bool anyCut = false;
+    for (const scene::Body& body : contents.bodies) {
+        const auto& fracture = body.options().fracture;
+        const bool counted = fracture && fracture->settings.pattern != SeedPattern::listed;
+        anyCut = anyCut || fracture;
+        pieces += body.isBaked() ? body.copies() * (counted ? fracture->settings.pieces : 1) : 0;
+    }
+    return anyCut ? pieces : 0;
+}
+
 } // namespace
+
+void checkOutputAsStated(const Scene& scene) {
+    const encoding::TargetTraits& traits = traitsOf(scene.output.target);
+    encoding::checkSettings(scene.output, traits);
+    if (const std::uint64_t pieces = piecesAskedFor(*scene.contents); pieces > 0) {
+        encoding::planLayout(pieces, scene.contents->world.timing.frames, scene.output, traits);
+    }
+}
 
 void checkBakeable(const Source& source) {
     withSceneInErrors(source, [&] {

@@ -1,29 +1,19 @@
 #include "batch/depfile.hpp"
 
+#include "batch/make_names.hpp"
+
 #include <set>
 
 namespace rv {
-namespace {
 
-/// In the escapes that both tools read.
-std::string depfileWord(const Path& path) {
-    std::string word;
-    for (const char letter : toText(path)) {
-        if (std::string_view("\n\r\t;|").find(letter) != std::string_view::npos) {
-            throw Error(Fault::input,
-                        concat("--depfile cannot name ", quote(toText(path)),
-                               ": Make has no way to write a line break, a tab, ; or |; rename the file"));
+void checkDepfileNames(std::span<const Job> jobs, const Path& folder) {
+    for (const Job& job : jobs) {
+        if (!job.failure) {
+            depfileWord(manifestPath(folder, job.variant.name), RulePlace::output);
+            depfileWord(job.file, RulePlace::firstInput);
         }
-        const bool isDriveColon = word.size() == 1 && path.has_root_name();
-        if (letter == ' ' || letter == '#' || (letter == ':' && !isDriveColon)) {
-            word += '\\';
-        }
-        word.append(letter == '$' ? 2 : 1, letter);
     }
-    return word;
 }
-
-} // namespace
 
 void writeDepfile(const Path& file, std::span<const JobOutcome> outcomes) {
     std::string text;
@@ -32,11 +22,13 @@ void writeDepfile(const Path& file, std::span<const JobOutcome> outcomes) {
         if (!outcome.manifest) {
             continue;
         }
-        text += depfileWord(outcome.manifestFile) + ':';
+        text += depfileWord(outcome.manifestFile, RulePlace::output) + ':';
+        RulePlace place = RulePlace::firstInput;
         for (const Path& input : inputPaths(outcome.manifest->provenance, outcome.source)) {
             if (std::error_code unknown;
                 std::filesystem::exists(input, unknown)) { // Or it is always out of date.
-                text += ' ' + *inputs.insert(depfileWord(input)).first;
+                text += ' ' + *inputs.insert(depfileWord(input, place)).first;
+                place = RulePlace::laterInput;
             }
         }
         text += '\n';
@@ -48,7 +40,7 @@ void writeDepfile(const Path& file, std::span<const JobOutcome> outcomes) {
     }
     // Empty rules keep Make going when a model is deleted along with its mention in the scene.
     for (const std::string& input : inputs) {
-        text += input + ":\n";
+        text += canStartRule(input) ? input + ":\n" : "";
     }
     writeWholeFile(file, [&text](OutputFile& output) { output.write(text); });
 }

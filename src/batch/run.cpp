@@ -1,5 +1,6 @@
 #include "batch/run.hpp"
 
+#include "bake/dry_run.hpp"
 #include "bake/failure.hpp"
 #include "core/parallel.hpp"
 #include "core/system.hpp"
@@ -12,29 +13,58 @@
 namespace rv {
 namespace {
 
+/// Stages the page of the bake in `filesFolder`. A bake too large for a page is still worth having, so that
+/// refusal is only noted.
+void stagePreview(const Manifest& manifest, const Path& filesFolder, const Model& model, StagedOutput& output,
+                  JobOutcome& outcome) {
+    const OpenBake files =
+        openBake({manifest.name, filesFolder, manifestPath(filesFolder, manifest.name)}, manifest, {});
+    try {
+        checkPlayableInPage(files);
+    } catch (const Error& error) {
+        outcome.failure = error;
+        return;
+    }
+    writePreview(files, output.create(previewFileName(manifest.name)), &model);
+}
+
 void bakeOrSkip(Job& job, const BatchRequest& request, const ProgressObserver& progress,
                 JobOutcome& outcome) {
-    if (job.failure) {
-        throw Error(*job.failure);
-    }
     if (!request.force) {
+        StagedOutput::waitForTurn(request.folder, outcome.name);
         outcome.manifest = findCurrentBake(*job.scene, job.variant, request.folder);
         outcome.skipped = outcome.manifest.has_value();
     }
-    std::optional<Source> source;
-    if (!outcome.skipped || request.preview) {
-        source = loadSource(*job.scene, job.variant.id);
-    }
-    job.scene.reset(); // A parsed scene can be large, and its last job frees it.
     if (!outcome.skipped) {
-        outcome.manifest = bake(*source, request.folder, progress);
+        const Source source = loadSource(*job.scene, job.variant.id, checkOutputAsStated);
+        job.scene.reset();
+        outcome.manifest = bake(source, request.folder, progress);
     }
-    if (request.preview) {
-        const Path page = request.folder / toPath(outcome.name + ".html");
-        writePreview(openBake(outcome.manifestFile), page, &source->model);
-        outcome.preview = page;
+}
+
+/// The page is always written under the same lock as its bake is made or found current.
+void bakeOrSkipWithPreview(Job& job, const BatchRequest& request, const ProgressObserver& progress,
+                           JobOutcome& outcome) {
+    const Source source = loadSource(*job.scene, job.variant.id, checkOutputAsStated);
+    if (!request.force) {
+        StagedOutput output(request.folder, outcome.name);
+        outcome.manifest = findCurrentBake(*job.scene, job.variant, request.folder);
+        outcome.skipped = outcome.manifest.has_value();
+        if (outcome.manifest) {
+            stagePreview(*outcome.manifest, request.folder, source.model, output, outcome);
+            output.commit({});
+        }
     }
-    failOnBrokenBudgets(*outcome.manifest, job.file);
+    if (!outcome.skipped) {
+        job.scene.reset();
+        outcome.manifest =
+            bake(source, request.folder, progress, {}, [&](const Manifest& manifest, StagedOutput& output) {
+                stagePreview(manifest, output.stagingFolder(), source.model, output, outcome);
+            });
+    }
+    if (!outcome.failure) {
+        outcome.preview = request.folder / toPath(previewFileName(outcome.name));
+    }
 }
 
 JobOutcome runJob(Job& job, const BatchRequest& request, const ProgressObserver& progress) {
@@ -42,10 +72,17 @@ JobOutcome runJob(Job& job, const BatchRequest& request, const ProgressObserver&
     JobOutcome outcome{job.variant.name, job.file, job.variant.id,
                        manifestPath(request.folder, job.variant.name)};
     try {
-        bakeOrSkip(job, request, progress, outcome);
+        if (job.failure) {
+            throw Error(*job.failure);
+        }
+        (request.preview ? bakeOrSkipWithPreview : bakeOrSkip)(job, request, progress, outcome);
+        if (outcome.manifest && !outcome.failure) {
+            failOnBrokenBudgets(*outcome.manifest, job.file);
+        }
     } catch (...) {
         outcome.failure = currentFailure(sceneLabel(job.file, job.variant.id));
     }
+    job.scene.reset(); // A parsed scene can be large, and its last job frees it.
     if (outcome.manifest) {
         outcome.manifest->pieceNames = {}; // Or a batch's memory would follow its pieces in all.
     }

@@ -45,6 +45,7 @@ void addBakeFacts(Json& entry, const JobOutcome& outcome) {
                       {"texture_bytes", manifest.textureBytes},
                       {"triangles", manifest.triangles},
                       {"error_bound", manifest.errorBound},
+                      {"solver_revision", manifest.provenance.solverRevision},
                       {"files", files},
                       {"budgets", Json::parse(toJson(manifest.budgetResults))},
                       {"warnings", manifest.warnings}});

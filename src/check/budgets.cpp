@@ -33,20 +33,6 @@ void judgeSizes(const Manifest& manifest, std::vector<BudgetResult>& results) {
     }
 }
 
-void judgeErrors(const Budget& budget, const Accuracy& accuracy, std::vector<BudgetResult>& results) {
-    if (budget.error) {
-        results.push_back(
-            judgeDistance("error", accuracy.afterImport.value_or(accuracy.onFrames), *budget.error));
-    }
-    if (budget.errorBetweenFrames) {
-        results.push_back(
-            judgeDistance("error_between_frames", accuracy.betweenFrames, *budget.errorBetweenFrames));
-    }
-    if (budget.crack) {
-        results.push_back(judgeDistance("crack", accuracy.crack, *budget.crack));
-    }
-}
-
 /// Pieces that move into the last frame have not been seen to rest at all.
 BudgetResult judgeRest(const OpenBake& bake, const std::vector<WrittenPiece>& pieces, double limit) {
     std::vector<double> radii(pieces.size());
@@ -109,8 +95,21 @@ bool needsSource(const Budget& budget) {
     return budget.error || budget.errorBetweenFrames || budget.crack;
 }
 
-bool needsMotion(const Budget& budget) {
+bool needsPlayback(const Budget& budget) {
     return budget.atRestBy || budget.within;
+}
+
+void judgePlayback(const OpenBake& bake, std::vector<BudgetResult>& results) {
+    const Budget& budget = bake.manifest->budget;
+    if (needsPlayback(budget)) {
+        const std::vector<WrittenPiece> pieces = writtenPieces(bake);
+        if (budget.atRestBy) {
+            results.push_back(judgeRest(bake, pieces, *budget.atRestBy));
+        }
+        if (budget.within) {
+            results.push_back(judgeContainment(bake, pieces, *budget.within));
+        }
+    }
 }
 
 std::string amountText(double amount, BudgetUnit unit) {
@@ -127,34 +126,55 @@ std::string amountText(double amount, BudgetUnit unit) {
 
 } // namespace
 
+std::vector<BudgetResult> checkErrorBudgets(const Budget& budget, const Accuracy& accuracy) {
+    std::vector<BudgetResult> results;
+    if (budget.error) {
+        results.push_back(
+            judgeDistance("error", accuracy.afterImport.value_or(accuracy.onFrames), *budget.error));
+    }
+    if (budget.errorBetweenFrames) {
+        results.push_back(
+            judgeDistance("error_between_frames", accuracy.betweenFrames, *budget.errorBetweenFrames));
+    }
+    if (budget.crack) {
+        results.push_back(judgeDistance("crack", accuracy.crack, *budget.crack));
+    }
+    return results;
+}
+
 std::vector<BudgetResult> checkBudgets(const OpenBake& bake, const AccuracyMeter& meter) {
     const Budget& budget = bake.manifest->budget;
     std::vector<BudgetResult> results;
     judgeSizes(*bake.manifest, results);
     if (needsSource(budget)) {
-        judgeErrors(budget, meter(bake), results);
+        const std::vector<BudgetResult> errors = checkErrorBudgets(budget, meter(bake));
+        results.insert(results.end(), errors.begin(), errors.end());
     }
-    if (needsMotion(budget)) {
-        const std::vector<WrittenPiece> pieces = writtenPieces(bake);
-        if (budget.atRestBy) {
-            results.push_back(judgeRest(bake, pieces, *budget.atRestBy));
-        }
-        if (budget.within) {
-            results.push_back(judgeContainment(bake, pieces, *budget.within));
-        }
-    }
+    judgePlayback(bake, results);
     return results;
 }
 
 std::vector<BudgetResult> checkBudgets(const Manifest& manifest, const Path& manifestFile,
                                        const AccuracyMeter& meter) {
-    if (!needsSource(manifest.budget) && !needsMotion(manifest.budget)) {
+    if (!needsSource(manifest.budget) && !needsPlayback(manifest.budget)) {
         std::vector<BudgetResult> results;
         judgeSizes(manifest, results);
         return results;
     }
     const BakeFiles files{manifest.name, manifestFile.parent_path(), manifestFile};
     return checkBudgets(openBake(files, manifest, {}), meter);
+}
+
+std::vector<BudgetResult> checkBudgetsWithoutSource(const OpenBake& bake) {
+    std::vector<BudgetResult> results;
+    judgeSizes(*bake.manifest, results);
+    for (const BudgetResult& recorded : bake.manifest->budgetResults) {
+        if (recorded.key == "error" || recorded.key == "error_between_frames" || recorded.key == "crack") {
+            results.push_back(recorded);
+        }
+    }
+    judgePlayback(bake, results);
+    return results;
 }
 
 std::string toText(const BudgetResult& budget) {

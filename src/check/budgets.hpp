@@ -21,6 +21,13 @@ std::vector<BudgetResult> checkBudgets(const Manifest& manifest, const Path& man
 /// The same for a bake that is open, and has a manifest.
 std::vector<BudgetResult> checkBudgets(const OpenBake& bake, const AccuracyMeter& meter);
 
+/// Only those that take the source to measure: the errors and the crack.
+std::vector<BudgetResult> checkErrorBudgets(const Budget& budget, const Accuracy& accuracy);
+
+/// For a bake whose source now moves otherwise: the error and crack budgets keep their results in the
+/// manifest.
+std::vector<BudgetResult> checkBudgetsWithoutSource(const OpenBake& bake);
+
 /// One line, with no line break: "budget.triangles: 1200 is over the limit of 1000".
 std::string toText(const BudgetResult& budget);
 /// A JSON array.

@@ -60,12 +60,31 @@ OpenBake openForDiff(const BakeFiles& files, const OpenOptions& options, BakeDif
     return bake;
 }
 
+std::optional<std::uint32_t> solverRevisionOf(const OpenBake& bake) {
+    return bake.manifest ? std::optional(bake.manifest->provenance.solverRevision) : std::nullopt;
+}
+
+/// Another take is a difference whatever made it, but the user need not search the scene for the cause.
+void warnOfOtherSolver(BakeDifference& result) {
+    const auto& [first, second] = result.solverRevisions;
+    if (first && second && *first != *second) {
+        result.warnings.push_back(
+            concat("solver revisions ", *first, " and ", *second,
+                   " made these bakes, so they may differ even if the scene is the same"));
+    }
+}
+
 void diffPair(const BakePair& pair, const std::array<Path, 2>& paths, const DiffOptions& options,
               BakeDifference& result) {
     if (pair[0] && pair[1]) {
         const OpenBake first = openForDiff(*pair[0], options.open, result);
         const OpenBake second = openForDiff(*pair[1], options.open, result);
+        const std::size_t damage = result.failures.size();
         compareMotion(first, second, options, result);
+        result.solverRevisions = {solverRevisionOf(first), solverRevisionOf(second)};
+        if (result.failures.size() > damage) {
+            warnOfOtherSolver(result);
+        }
     } else {
         result.failures.push_back(concat("it is missing from ", paths[pair[0] ? 1 : 0]));
     }

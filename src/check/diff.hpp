@@ -5,6 +5,7 @@
 #include "check/accuracy.hpp"
 #include "check/report.hpp"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ struct BakeDifference {
     double tolerance = 0;              ///< m, as applied.
     std::vector<std::string> failures; ///< Every reason that the two differ, one line each.
     Warnings warnings;
+    std::array<std::optional<std::uint32_t>, 2> solverRevisions; ///< Missing for a bake with no manifest.
 };
 
 struct Diff {

@@ -28,6 +28,7 @@ void describeFiles(const OpenBake& bake, Inspection& result) {
     const BakeFiles& files = bake.files;
     if (bake.manifest) {
         result.madeBy = "rigidvat " + bake.manifest->provenance.programVersion;
+        result.solverRevision = bake.manifest->provenance.solverRevision;
         for (const FileRecord& record : bake.manifest->files) {
             result.files.push_back(record.path);
         }
@@ -158,6 +159,9 @@ std::string toText(const Inspection& inspection) {
     if (bake.bounds) {
         lines.push_back(
             concat("bounds:    ", pointText(bake.bounds->low), " to ", pointText(bake.bounds->high), " m"));
+    }
+    if (bake.solverRevision) {
+        lines.push_back(concat("solver:    revision ", *bake.solverRevision));
     }
     if (bake.commonShaderError) {
         lines.push_back(concat("the common TouchDesigner shader is off by ",

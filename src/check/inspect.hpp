@@ -12,6 +12,7 @@ namespace rv {
 struct Inspection {
     std::string name;
     std::string madeBy; ///< "rigidvat" and its version, or empty.
+    std::optional<std::uint32_t> solverRevision;
     std::string target; ///< One of `targetNames`, or "custom" for another tool's bake in source axes.
     Format format = Format::exr32;
     std::uint32_t pieces = 0, frames = 0;

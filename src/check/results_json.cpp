@@ -63,6 +63,9 @@ std::string toJson(const Verification& result) {
     setWorst(json, "max_crack", accuracy ? &accuracy->crack : nullptr);
     json["tolerance"] = result.tolerance;
     json["tolerance_between_frames"] = valueOrNull(result.toleranceBetweenFrames);
+    json["solver_revision"] = result.solverRevision;
+    json["motion_compared"] = accuracy.has_value();
+    json["why_not_compared"] = result.whyNotCompared.empty() ? Json() : Json(result.whyNotCompared);
     json["damage"] = result.damage;
     json["source_changed"] = !result.changedInputs.empty();
     json["changed_inputs"] = result.changedInputs;
@@ -79,6 +82,8 @@ std::string toJson(const Diff& diff) {
         Json item = {{"name", bake.name}, {"status", nameOf(bake.verdict)}};
         setGap(item, bake.gap ? &*bake.gap : nullptr);
         item["tolerance"] = bake.gap ? Json(bake.tolerance) : Json();
+        item["solver_revisions"] =
+            Json::array({valueOrNull(bake.solverRevisions[0]), valueOrNull(bake.solverRevisions[1])});
         item["failures"] = bake.failures;
         item["warnings"] = bake.warnings;
         bakes.push_back(std::move(item));
@@ -96,6 +101,7 @@ std::string toJson(const Inspection& inspection) {
     const Inspection& bake = inspection;
     return jsonText({{"name", bake.name},
                      {"made_by", bake.madeBy.empty() ? Json() : Json(bake.madeBy)},
+                     {"solver_revision", valueOrNull(bake.solverRevision)},
                      {"target", bake.target},
                      {"format", nameOf(bake.format)},
                      {"pieces", bake.pieces},

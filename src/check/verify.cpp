@@ -1,10 +1,13 @@
 #include "check/verify.hpp"
 
 #include "check/written_pieces.hpp"
+#include "dynamics/revision.hpp"
 #include "dynamics/simulator.hpp"
 #include "source/source.hpp"
 #include "source/version.hpp"
 #include "stored/damage.hpp"
+
+#include <variant>
 
 namespace rv {
 namespace {
@@ -66,102 +69,178 @@ Source loadRecordedSource(const Manifest& manifest, const Path& file,
     return loadSource(file, overrides, manifest.provenance.variant);
 }
 
-/// `measure` may add to the result's `changedInputs`.
-Verification runVerification(const Path& path, const VerifyOptions& options,
-                             const std::function<Accuracy(const OpenBake&, Verification&)>& measure) {
-    const BakeFiles files = locateOurBake(path);
-    const Manifest manifest = readManifest(files.manifest);
-    Verification result{manifest.name, files.manifest, findDamage(manifest, files.folder)};
-    result.tolerance = options.tolerance.value_or(manifest.errorBound);
-    result.toleranceBetweenFrames = options.toleranceBetweenFrames;
-    result.failures = result.damage;
-
-    std::optional<OpenBake> bake;
-    try {
-        bake = openBake(files, manifest, {});
-        result.accuracy = measure(*bake, result);
-    } catch (const Error& error) {
-        // Files that cannot be played, or played against this source, are what verify is there to find.
-        const bool sourceIsAtFault = bake && result.damage.empty() && error.fault() == Fault::input;
-        if (sourceIsAtFault || error.fault() == Fault::resource) {
-            throw;
-        }
-        result.failures.emplace_back(error.what());
-        return result;
-    }
-
-    judgeAccuracy(manifest, options, result);
-    result.budgets = checkBudgets(*bake, [&](const OpenBake&) { return *result.accuracy; });
+void addBudgets(std::vector<BudgetResult> budgets, Verification& result) {
+    result.budgets = std::move(budgets);
     for (const BudgetResult& budget : result.budgets) {
         if (!budget.met) {
             result.failures.push_back(toText(budget));
         }
     }
-    if (!result.passed() && manifest.provenance.programVersion != buildVersion()) {
-        result.warnings.push_back(concat(files.manifest, " was baked by rigidvat ",
-                                         quote(manifest.provenance.programVersion), ", and this is ",
-                                         buildVersion(), ", whose motion may differ"));
-    }
-    return result;
 }
 
-std::string changeText(const Verification& result) {
-    std::string text = "the source has changed since the bake:";
-    for (const std::string& file : result.changedInputs) {
-        text += ' ' + file;
-    }
-    return text;
-}
-
-std::string measurementsText(const Verification& result) {
-    std::string text;
-    if (const auto& accuracy = result.accuracy) {
-        text += concat("  error on frames:      ", toText(accuracy->onFrames), " (limit ",
-                       lengthText(result.tolerance), ")\n");
-        if (accuracy->afterImport) {
-            text += concat("  after 16-bit import:  ", toText(*accuracy->afterImport), '\n');
+/// Checks the hashes and opens the files. Gives nothing if they cannot be played, which is a failure.
+std::optional<OpenBake> checkFiles(const Path& path, const VerifyOptions& options, Verification& result) {
+    const BakeFiles files = locateOurBake(path);
+    const Manifest manifest = readManifest(files.manifest);
+    result = {manifest.name, files.manifest, findDamage(manifest, files.folder)};
+    result.tolerance = options.tolerance.value_or(manifest.errorBound);
+    result.toleranceBetweenFrames = options.toleranceBetweenFrames;
+    result.solverRevision = manifest.provenance.solverRevision;
+    result.failures = result.damage;
+    try {
+        return openBake(files, manifest, {});
+    } catch (const Error& error) {
+        if (error.fault() == Fault::resource) {
+            throw;
         }
-        text += concat("  error between frames: ", toText(accuracy->betweenFrames), '\n');
-        text += concat("  widest crack at rest: ", toText(accuracy->crack), '\n');
+        result.failures.emplace_back(error.what());
+        return std::nullopt;
     }
-    for (const BudgetResult& budget : result.budgets) {
-        text += budget.met ? concat("  ", toText(budget), '\n') : "";
+}
+
+/// The accuracy of a bake, or why it cannot be laid beside its source.
+using Comparison = std::variant<Accuracy, Error>;
+
+Comparison tryToCompare(const std::function<Accuracy()>& measure) {
+    try {
+        return measure();
+    } catch (const Error& error) {
+        if (error.fault() == Fault::resource) {
+            throw;
+        }
+        return error;
     }
-    return result.changedInputs.empty() ? text : concat(text, "  ", changeText(result), '\n');
+}
+
+void judgeComparison(const OpenBake& bake, const Comparison& comparison, const VerifyOptions& options,
+                     Verification& result) {
+    if (const Error* error = std::get_if<Error>(&comparison)) {
+        // Files that cannot be played against this source are what verify is there to find.
+        const bool sourceIsAtFault = result.damage.empty() && error->fault() == Fault::input;
+        if (sourceIsAtFault) {
+            throw Error(*error);
+        }
+        result.failures.emplace_back(error->what());
+        return;
+    }
+    result.accuracy = std::get<Accuracy>(comparison);
+    judgeAccuracy(*bake.manifest, options, result);
+    addBudgets(checkBudgets(bake, [&](const OpenBake&) { return *result.accuracy; }), result);
+}
+
+/// Whether `file` and all that it reads are known to be what was baked. Standard input has no hash.
+bool sourceIsUnchanged(const Manifest& manifest, const Path& file, const VerifyOptions& options,
+                       const Verification& result) {
+    return !manifest.provenance.source.empty() && isNamedFile(file) && options.overrides.empty() &&
+           result.changedInputs.empty();
+}
+
+/// How a fresh build falls short of what the bake measured of itself; empty if it does not. The user's
+/// tolerances play no part: a bake that matches can still miss them.
+std::string mismatchWithFreshBuild(const OpenBake& bake, const Comparison& comparison) {
+    if (const Error* error = std::get_if<Error>(&comparison)) {
+        return error->what();
+    }
+    const auto& accuracy = std::get<Accuracy>(comparison);
+    if (accuracy.onFrames.distance > bake.manifest->errorBound) {
+        return "the motion differs by " + toText(accuracy.onFrames);
+    }
+    for (const BudgetResult& now : checkErrorBudgets(bake.manifest->budget, accuracy)) {
+        for (const BudgetResult& then : bake.manifest->budgetResults) {
+            if (then.key == now.key && then.met && !now.met) {
+                return toText(now);
+            }
+        }
+    }
+    return {};
+}
+
+/// All that can be told with no source: that each piece has a shape, and a finite pose on every frame.
+void requirePlayable(const OpenBake& bake) {
+    writtenPieces(bake);
+    decode::Player player(bake.animation);
+    for (std::uint32_t frame = 0; frame < bake.animation.frames; ++frame) {
+        const std::vector<decode::PiecePose>& poses = player.at(frame);
+        for (std::size_t i = 0; i < poses.size(); ++i) {
+            if (!isFinite(poses[i])) {
+                throw Error(Fault::check, concat("a shader gets NaN for ", pieceText(i, bake.pieceName(i)),
+                                                 " at frame ", frame));
+            }
+        }
+    }
+}
+
+void judgeFilesAlone(const OpenBake& bake, const std::string& mismatch, Verification& result) {
+    try {
+        requirePlayable(bake);
+    } catch (const Error& error) {
+        if (error.fault() == Fault::resource) {
+            throw;
+        }
+        result.failures.emplace_back(error.what());
+        return;
+    }
+    addBudgets(checkBudgetsWithoutSource(bake), result);
+    result.whyNotCompared =
+        concat("solver revision ", result.solverRevision, " made this bake, and revision ", solverRevision,
+               " no longer makes it from the same inputs (", mismatch, ')');
+    result.warnings.push_back(concat("the motion could not be compared, as solver revision ",
+                                     result.solverRevision, " made it and this is revision ", solverRevision,
+                                     "; keep the files to keep this take, or bake again for a new one"));
+}
+
+void warnOfOtherProgram(const Provenance& made, Verification& result) {
+    if (made.programVersion != buildVersion() || made.solverRevision != solverRevision) {
+        result.warnings.push_back(concat(result.manifest, " was baked by rigidvat ",
+                                         quote(made.programVersion), " with solver revision ",
+                                         made.solverRevision, ", and this is ", buildVersion(),
+                                         " with revision ", solverRevision, ", whose motion may differ"));
+    }
 }
 
 } // namespace
 
 Verification verifyBake(const Path& path, const VerifyOptions& options) {
-    return runVerification(path, options, [&](const OpenBake& bake, Verification& result) {
-        const Manifest& manifest = *bake.manifest;
-        const Path file = options.scene.empty() ? sourceFileOf(manifest, bake.files.manifest) : options.scene;
-        const Source source = loadRecordedSource(manifest, file, options.overrides);
-        if (file != "-") {
-            for (const Path& input : changedInputs(manifest.provenance, file)) {
-                result.changedInputs.push_back(toText(input));
-            }
+    Verification result;
+    const std::optional<OpenBake> bake = checkFiles(path, options, result);
+    if (!bake) {
+        return result;
+    }
+    const Manifest& manifest = *bake->manifest;
+    bool unchanged = false;
+    const Comparison comparison = tryToCompare([&] {
+        const Path file = options.scene.empty() ? sourceFileOf(manifest, result.manifest) : options.scene;
+        for (const Path& input :
+             file == "-" ? std::vector<Path>{} : changedInputs(manifest.provenance, file)) {
+            result.changedInputs.push_back(toText(input));
         }
+        unchanged = sourceIsUnchanged(manifest, file, options, result);
+        const Source source = loadRecordedSource(manifest, file, options.overrides);
         Simulator simulator(source.model);
-        return measureAccuracy(bake, source.model, simulator);
+        return measureAccuracy(*bake, source.model, simulator);
     });
+
+    if (unchanged && result.damage.empty() && result.solverRevision != solverRevision) {
+        if (const std::string mismatch = mismatchWithFreshBuild(*bake, comparison); !mismatch.empty()) {
+            judgeFilesAlone(*bake, mismatch, result);
+            return result;
+        }
+    }
+    judgeComparison(*bake, comparison, options, result);
+    if (!result.passed() && result.damage.empty()) {
+        warnOfOtherProgram(manifest.provenance, result);
+    }
+    return result;
 }
 
-Verification verifyBake(const Path& path, const Model& model, PoseSource& source,
+Verification verifyBake(const Path& path, const Model& model, PoseSource& motion,
                         const VerifyOptions& options) {
-    return runVerification(path, options, [&](const OpenBake& bake, Verification&) {
-        return measureAccuracy(bake, model, source);
-    });
-}
-
-std::string toText(const Verification& result) {
-    return concat(result.name, result.passed() ? ": passed\n" : ": failed\n", asLines(result.failures, "  "),
-                  measurementsText(result));
-}
-
-ReportEntry toReportEntry(const Verification& result) {
-    return {result.name, result.passed() ? Verdict::passed : Verdict::failed,
-            asLines(result.failures) + measurementsText(result)};
+    Verification result;
+    if (const std::optional<OpenBake> bake = checkFiles(path, options, result)) {
+        judgeComparison(*bake, tryToCompare([&] { return measureAccuracy(*bake, model, motion); }), options,
+                        result);
+    }
+    return result;
 }
 
 } // namespace rv

@@ -29,16 +29,21 @@ struct Verification {
     std::vector<BudgetResult> budgets;
     std::vector<std::string> failures; ///< Every reason that the check failed, one line each.
     Warnings warnings;
+    std::uint32_t solverRevision = 0; ///< Of the bake.
+    /// Set if the files were checked alone, because another solver revision makes other motion of their
+    /// source.
+    std::string whyNotCompared;
 
     bool passed() const { return failures.empty(); }
 };
 
 /// `path` is the manifest, its folder or any file of the bake. A damaged bake is a failure in the result; a
-/// missing or unreadable manifest or source is an Error.
+/// missing or unreadable manifest or source is an Error. A bake of another solver revision, whose inputs are
+/// unchanged and no longer give it, is checked on its files alone.
 Verification verifyBake(const Path& path, const VerifyOptions& options = {});
 
 /// The same against motion of the caller's own; `options.scene` and `options.overrides` are not used.
-Verification verifyBake(const Path& path, const Model& model, PoseSource& source,
+Verification verifyBake(const Path& path, const Model& model, PoseSource& motion,
                         const VerifyOptions& options = {});
 
 /// Lines for a person, each ending in a line break.

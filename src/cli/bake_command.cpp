@@ -33,6 +33,9 @@ BatchRequest batchRequest(const Arguments& arguments) {
 std::vector<JobOutcome> bakeOnce(const BatchRequest& request, const Arguments& arguments, Console& console) {
     console.restartProgress();
     std::vector<Job> jobs = planBatch(request);
+    if (!arguments.depfile.empty()) {
+        checkDepfileNames(jobs, request.folder);
+    }
     const bool alone = jobs.size() == 1;
     const auto showOutcome = [&](const JobOutcome& outcome) {
         if (outcome.manifest) {

@@ -54,6 +54,12 @@ std::vector<Path> bakesToVerify(const Arguments& arguments) {
     return bakes;
 }
 
+bool isBakesOwnPage(const Path& page, const BakeFiles& files) {
+    std::error_code unknown;
+    return !files.manifest.empty() && page.filename() == toPath(previewFileName(files.name)) &&
+           std::filesystem::equivalent(page.parent_path() / ".", files.folder / ".", unknown);
+}
+
 } // namespace
 
 int runVerify(const Arguments& arguments, Console& console) {
@@ -114,8 +120,14 @@ int runInspect(const Arguments& arguments, Console& console) {
 }
 
 int runPreview(const Arguments& arguments, Console& console) {
-    const OpenBake bake = openBake(toPath(arguments.inputs[0]), openOptions(arguments));
-    const std::string page = arguments.output.empty() ? bake.files.name + ".html" : arguments.output;
+    const BakeFiles files = locateBake(toPath(arguments.inputs[0]));
+    const std::string page = arguments.output.empty() ? previewFileName(files.name) : arguments.output;
+    // Any other page is a copy that no rebake looks after, and the bake's folder may be read-only.
+    std::optional<StagedOutput> bakesLock;
+    if (isBakesOwnPage(toPath(page), files)) {
+        bakesLock.emplace(files.folder, files.name);
+    }
+    const OpenBake bake = openBake(files, openOptions(arguments));
     console.warn(bake.files.name, bake.notes);
     if (bake.manifest) {
         console.warn(bake.files.name, findDamage(*bake.manifest, bake.files.folder));

@@ -47,7 +47,7 @@ int runCheck(const Arguments& arguments, Console& console) {
     for (const Variant& variant :
          arguments.variant.empty() ? scene.contents.variants() : std::vector<Variant>{{arguments.variant}}) {
         os::stopIfInterrupted();
-        const Source source = loadSource(scene, variant.id);
+        const Source source = loadSource(scene, variant.id, checkOutputAsStated);
         checkBakeable(source);
         console.warn(sceneLabel(source.file, source.scene.variant), source.warnings);
         console.summary(sourceHeadline(source) + ", ready to bake\n");

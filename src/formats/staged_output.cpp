@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/system.hpp"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <random>
@@ -136,7 +137,7 @@ std::vector<FileRecord> StagedOutput::finish() {
     return records;
 }
 
-void StagedOutput::commit(const std::string& last, const std::vector<std::string>& obsolete) {
+void StagedOutput::commit(const std::vector<std::string>& last, const std::vector<std::string>& obsolete) {
     const auto destination = [this](const std::string& relative) {
         return state_->folder / toPath(relative);
     };
@@ -145,17 +146,23 @@ void StagedOutput::commit(const std::string& last, const std::vector<std::string
         prepareDestination(destination(record.path));
     }
 
+    const auto isLast = [&](const std::string& relative) {
+        return std::find(last.begin(), last.end(), relative) != last.end();
+    };
     for (const std::string& relative : obsolete) {
-        if (!state_->files.contains(relative)) {
+        if (!state_->files.contains(relative) || isLast(relative)) {
             std::error_code ignored;
             std::filesystem::remove(destination(relative), ignored);
         }
     }
-    for (const bool isLast : {false, true}) {
-        for (const FileRecord& record : records) {
-            if ((record.path == last) == isLast) {
-                renameIntoPlace(stagingFolder() / toPath(record.path), destination(record.path));
-            }
+    for (const FileRecord& record : records) {
+        if (!isLast(record.path)) {
+            renameIntoPlace(stagingFolder() / toPath(record.path), destination(record.path));
+        }
+    }
+    for (const std::string& relative : last) {
+        if (state_->files.contains(relative)) {
+            renameIntoPlace(stagingFolder() / toPath(relative), destination(relative));
         }
     }
 }

@@ -38,9 +38,10 @@ public:
     /// Closes the files made so far and lists them, sorted by path.
     std::vector<FileRecord> finish();
 
-    /// Removes the `obsolete` files of an earlier bake, then renames every file into place, `last` last of
-    /// all.
-    void commit(const std::string& last, const std::vector<std::string>& obsolete = {});
+    /// Removes the `obsolete` files of an earlier bake, then renames every file into place, ending with those
+    /// of `last`, in that order. An obsolete file among `last` goes first too, so it never lies beside new
+    /// files.
+    void commit(const std::vector<std::string>& last, const std::vector<std::string>& obsolete = {});
 
 private:
     struct State;

@@ -8,12 +8,16 @@
 #include "stored/open_bake.hpp"
 
 #include <cstring>
+#include <fstream>
 
 namespace rv {
 namespace {
 
 /// Of textures as 32-bit floats. Browsers refuse a tab much more.
 constexpr std::uint64_t previewTextureLimit = 2ULL << 30U;
+
+/// With the name that follows it, this is how a rebake knows its own page: both must stay as they are.
+constexpr std::string_view descriptionTag = R"(<script type="application/json" id="description">)";
 
 using PreviewTexture = std::pair<std::string_view, const decode::RowReader*>;
 
@@ -24,22 +28,6 @@ std::vector<PreviewTexture> previewTextures(const decode::Textures& textures) {
                                         {"col", &textures.color}};
     std::erase_if(present, [](const PreviewTexture& texture) { return !*texture.second; });
     return present;
-}
-
-void checkPlayableInPage(const OpenBake& bake) {
-    const decode::Textures& textures = bake.animation.textures;
-    if (bake.animation.axes == decode::Axes::zUp) {
-        throw Error(Fault::input, concat(bake.files.data, ": no VAT shader plays a right-handed, Z-up bake; ",
-                                         "export it with Y up to preview it"));
-    }
-    const std::uint64_t bytes = std::uint64_t{textures.width} * textures.height * 4 * sizeof(float) *
-                                previewTextures(textures).size();
-    if (bytes > previewTextureLimit) {
-        throw Error(Fault::input,
-                    concat(bake.files.position, ": the textures would take ", bytesText(bytes),
-                           " in a browser; a preview holds at most ", bytesText(previewTextureLimit),
-                           ", so bake fewer pieces or frames to look at"));
-    }
 }
 
 Json pointJson(Vec3 point) {
@@ -108,7 +96,7 @@ Json previewDescription(const OpenBake& bake, const Framing& framing) {
 
 /// A user's text enters the page only here. With no `<` left, it cannot end its element or open another.
 void writeDescription(OutputFile& page, const Json& description) {
-    page.write(R"(<script type="application/json" id="description">)");
+    page.write(descriptionTag);
     std::string escaped;
     for (const char letter : jsonText(description)) {
         escaped += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
@@ -138,20 +126,49 @@ void writeTextureFrames(OutputFile& page, const decode::Animation& animation, co
 
 } // namespace
 
-void writePreview(const OpenBake& bake, const Path& page, const Model* model) {
+void checkPlayableInPage(const OpenBake& bake) {
+    const decode::Textures& textures = bake.animation.textures;
+    if (bake.animation.axes == decode::Axes::zUp) {
+        throw Error(Fault::input, concat(bake.files.data, ": no VAT shader plays a right-handed, Z-up bake; ",
+                                         "export it with Y up to preview it"));
+    }
+    const std::uint64_t bytes = std::uint64_t{textures.width} * textures.height * 4 * sizeof(float) *
+                                previewTextures(textures).size();
+    if (bytes > previewTextureLimit) {
+        throw Error(Fault::input,
+                    concat(bake.files.name, ": the textures would take ", bytesText(bytes),
+                           " in a browser; a preview holds at most ", bytesText(previewTextureLimit),
+                           ", so bake fewer pieces or frames to look at"));
+    }
+}
+
+void writePreview(const OpenBake& bake, OutputFile& page, const Model* model) {
     checkPlayableInPage(bake);
     const PageMesh drawn = buildPageMesh(bake, model);
-    const Framing framing = findFraming(bake.animation, drawn);
-    writeWholeFile(page, [&](OutputFile& file) {
-        file.write(previewPageHead.data(), previewPageHead.size());
-        writeDescription(file, previewDescription(bake, framing));
-        writeRecords(file, "vertices", drawn.vertices);
-        writeRecords(file, "triangles", drawn.triangles);
-        for (const PreviewTexture& texture : previewTextures(bake.animation.textures)) {
-            writeTextureFrames(file, bake.animation, texture);
-        }
-        file.write(previewPageTail.data(), previewPageTail.size());
-    });
+    page.write(previewPageHead.data(), previewPageHead.size());
+    writeDescription(page, previewDescription(bake, findFraming(bake.animation, drawn)));
+    writeRecords(page, "vertices", drawn.vertices);
+    writeRecords(page, "triangles", drawn.triangles);
+    for (const PreviewTexture& texture : previewTextures(bake.animation.textures)) {
+        writeTextureFrames(page, bake.animation, texture);
+    }
+    page.write(previewPageTail.data(), previewPageTail.size());
+}
+
+void writePreview(const OpenBake& bake, const Path& page, const Model* model) {
+    writeWholeFile(page, [&](OutputFile& file) { writePreview(bake, file, model); });
+}
+
+bool isPreviewOf(const Path& page, const std::string& bakeName) {
+    if (std::error_code unknown; !std::filesystem::is_regular_file(page, unknown)) {
+        return false;
+    }
+    // Room for the head of any release's page, and no need to read a gigabyte of textures.
+    std::string start(4 * previewPageHead.size(), '\0');
+    std::ifstream(page, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+    std::erase(start, '\r'); // As version control may have left it.
+    return start.find(concat(descriptionTag, "{\n  \"name\": ", jsonText(bakeName), ',')) !=
+           std::string::npos;
 }
 
 } // namespace rv

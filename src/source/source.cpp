@@ -1,6 +1,7 @@
 #include "source/source.hpp"
 
 #include "dynamics/force_catalogue.hpp"
+#include "dynamics/revision.hpp"
 #include "scene/build_model.hpp"
 #include "source/version.hpp"
 
@@ -49,13 +50,17 @@ OpenScene openSceneText(std::string text, const Path& folder, const std::vector<
             SceneFile::fromText(std::move(text), folder, {overrides, forceKinds()})};
 }
 
-Source loadSource(const OpenScene& scene, const std::string& variant) {
+Source loadSource(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst) {
     Source source{scene.file, scene.contents.load(chooseVariant(scene, variant))};
     source.provenance = {std::string(buildVersion()),
                          {},
                          source.scene.variant,
                          scene.overrides,
-                         recordInputs(source.scene.files, scene.file, scene.openedAt)};
+                         recordInputs(source.scene.files, scene.file, scene.openedAt),
+                         solverRevision};
+    if (checkFirst) {
+        withSceneInErrors(source, [&] { checkFirst(source.scene); });
+    }
     source.model = buildModel(source.scene, source.warnings);
     return source;
 }

@@ -6,6 +6,7 @@
 #include "source/provenance.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,11 @@ struct Source {
     Provenance provenance; ///< All but `source`, which depends on where the manifest goes.
 };
 
+/// May refuse a scene before its model is built, which can take minutes.
+using SceneCheck = std::function<void(const Scene&)>;
+
 /// `variant` may be left empty if the scene has no more than one.
-Source loadSource(const OpenScene& scene, const std::string& variant);
+Source loadSource(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst = {});
 Source loadSource(const Path& file, const std::vector<std::string>& overrides, const std::string& variant);
 
 /// How messages name a scene: its path, and its variant if it has one.

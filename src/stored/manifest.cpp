@@ -112,8 +112,12 @@ Playback readPlayback(const JsonValue& json) {
 }
 
 Provenance readProvenance(const JsonValue& json) {
-    return {json["rigidvat_version"].text(), json["source"].text(), json["variant"].text(),
-            json["overrides"].texts(), readRecords(json["inputs"])};
+    Provenance provenance{json["rigidvat_version"].text(), json["source"].text(), json["variant"].text(),
+                          json["overrides"].texts(), readRecords(json["inputs"])};
+    if (const JsonValue revision = json["solver_revision"]; revision.present()) {
+        provenance.solverRevision = static_cast<std::uint32_t>(revision.whole(1, UINT32_MAX));
+    }
+    return provenance;
 }
 
 /// Judged alike on every system, since a bake made on one is checked on another.
@@ -167,6 +171,7 @@ std::string manifestText(const Manifest& manifest) {
     json["budget"] = budgetJson(manifest.budget);
     json["budget_results"] = outcomesJson(manifest.budgetResults);
     json["rigidvat_version"] = provenance.programVersion;
+    json["solver_revision"] = provenance.solverRevision;
     json["source"] = provenance.source;
     json["variant"] = provenance.variant;
     json["overrides"] = provenance.overrides;

@@ -37,6 +37,7 @@ struct Provenance {
     std::string variant; ///< Empty if the scene has none.
     std::vector<std::string> overrides; ///< Each `--set`, as typed.
     std::vector<FileRecord> inputs; ///< The scene, its bases and its models, relative to the scene's folder.
+    std::uint32_t solverRevision = 1; ///< A manifest that states none is of the first.
 };
 
 struct Manifest {

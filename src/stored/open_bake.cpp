@@ -71,7 +71,7 @@ void readBounds(OpenBake& bake) {
         // Some tools store the complement, to suit Unity. Padding always leaves more than half in use.
         meant.activeHeight = meant.activeHeight < 0.5F ? animation.numbers.activeHeight : meant.activeHeight;
         if (meant.hdr != animation.numbers.hdr || meant.activeHeight != animation.numbers.activeHeight) {
-            bake.notes.emplace_back("Unity's shader graph would misread the numbers hidden in these bounds");
+            bake.notes.emplace_back("Unity's shader graph would misread the numbers that these bounds carry");
         }
         animation.numbers = meant;
     }

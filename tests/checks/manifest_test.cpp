@@ -12,7 +12,7 @@ Manifest fullManifest() {
     Manifest manifest;
     manifest.name = "wall \"<é>\"";
     manifest.playback = {Target::unreal, Format::png8x2, 2, 30, 7, 29.97, 2, 32, true, true};
-    manifest.provenance = {"1.2.3", "../a.json", "left", {"seed=2"}, {{"a.json", digestOf("{}")}}};
+    manifest.provenance = {"1.2.3", "../a.json", "left", {"seed=2"}, {{"a.json", digestOf("{}")}}, 7};
     manifest.budget = {0.1, 0.2, 0.3, 1ULL << 40, 12, 4.5, Bounds{{-1, -2, -3}, {1, 2, 3}}};
     manifest.budgetResults = {{"at_rest_by", BudgetResult::Unit::seconds, infinity, 4.5, false, "piece 1"}};
     manifest.triangles = 24;
@@ -40,6 +40,7 @@ TEST_CASE("a manifest reads back as it was written") {
     CHECK(manifestText(read) == text);
     CHECK(read.name == "wall \"<é>\"");
     CHECK((read.playback.startFrame == 7 && read.playback.fps == 29.97 && read.playback.loop));
+    CHECK(read.provenance.solverRevision == 7);
     CHECK(read.errorBound == 0.1 + 0.2);
     CHECK(read.budget.textureBytes == 1ULL << 40);
     CHECK(read.budget.within.value_or(Bounds{}).low == Vec3{-1, -2, -3});

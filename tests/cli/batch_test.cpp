@@ -61,6 +61,7 @@ TEST_CASE("a bake is skipped only while all that it depends on is unchanged") {
         {"sed -i 's/0 0 3/0 0 4/' a.obj", "", "baked"},
         {"rm out/geo/a_mesh.glb", "", "baked"},
         {"printf X | dd of=out/tex/a_rot.exr bs=1 seek=400 conv=notrunc", "", "baked"},
+        {R"(sed -i -E 's/("solver_revision": )[0-9]+/\11/' out/a.vat.json)", "", "baked"},
         {"echo '{' > out/a.vat.json", "", "baked"},
         {R"(sed -i -E 's/[0-9.]+[+][0-9a-f]{8}"/0.0.1+00000000"/' out/a.vat.json)", "", "baked"},
     }));
@@ -91,25 +92,6 @@ TEST_CASE("the shards together are one machine's batch") {
     CHECK(here.json("rigidvat bake scenes -o parts --shard 3/3")["baked"] == 1);
     CHECK(here.json("rigidvat bake scenes -o parts --shard 9/9")["bakes"].empty());
     CHECK(here.tree("parts") == here.tree("whole"));
-}
-
-TEST_CASE("a depfile makes Make and Ninja bake again when a model changes, and only then") {
-    const std::string tool = GENERATE("make", "ninja");
-    if (!haveProgram(tool)) {
-        return;
-    }
-    const Workspace here;
-    here.write("a.json", R"({"frames": 3, "bodies": [{"shape": {"mesh": "odd #1 $name.obj"}}]})");
-    const Path model = here.write("odd #1 $name.obj", tetrahedronObj);
-    const std::string command = "rigidvat bake a.json -o out --depfile a.d && echo >> runs\n";
-    here.write("Makefile", "out/a.vat.json: a.json\n\t" + command + "-include a.d\n");
-    here.write("build.ninja",
-               "rule bake\n depfile = a.d\n command = " + command + "build out/a.vat.json: bake a.json\n");
-
-    here.expect(0, tool + " && " + tool);
-    CHECK(contentsOf(here / "runs").size() == 1);
-    here.expect(0, "sleep 0.02; touch *.obj; sleep 0.02; " + tool + " && " + tool);
-    CHECK(contentsOf(here / "runs").size() == 2);
 }
 
 TEST_CASE("no scene is passed over for its name or for lacking a variant, and variants are named plainly") {

@@ -84,6 +84,33 @@ TEST_CASE("each limit is refused by key, under a memory cap, before anything is 
     CHECK((!here.has("out") || here.tree("out").empty()));
 }
 
+TEST_CASE("a bake that its target cannot hold or play is refused before it is fractured") {
+    const auto [output, reason] = GENERATE(table<std::string, std::string>(
+        {{R"("frames": 4000,)", "100000 pieces over 4000 frames"},
+         {R"("frames": 240, "output": {"target": "unreal"},)", "Full Precision UVs"},
+         {R"("output": {"texture_width": 16},)", "output.texture_width"},
+         {R"("output": {"format": "png8"},)", "8-bit"}}));
+    const Workspace here;
+    // Cutting this model is an error of its own, so the message shows what came first.
+    here.write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+    here.write("a.json",
+               sceneOfBody(R"("shape": {"mesh": "line.obj"}, "fracture": {"pieces": 100000})", output));
+    for (const std::string command : {"bake", "bake --preview", "check"}) {
+        CHECK_THAT(here.expect(2, concat("rigidvat ", command, " a.json")).err,
+                   mentions("a.json: ") && mentions(reason));
+    }
+    CHECK_THAT(here.expect(2, "rigidvat simulate a.json").err, mentions("area"));
+}
+
+TEST_CASE("shards that are not baked do not count against the target's textures") {
+    const Workspace here;
+    here.write("a.json",
+               R"({"frames": 16384, "output": {"texture_width": 1}, "bodies": [{"shape": {"box": 1}},
+        {"shape": {"box": 1}, "position": [5, 0, 0], "fracture": {"pieces": 4}, "export": false}]})");
+    here.expect(0, "rigidvat check a.json");
+    here.expect(2, "rigidvat check a.json --set bodies.1.export=true");
+}
+
 TEST_CASE("a model that is baked by itself is named once in a message") {
     const Workspace here;
     here.write("bad.obj", "v 0 0 0\nf 1 2 3\n");

@@ -18,7 +18,7 @@ TEST_CASE("staged files replace earlier ones only at the commit") {
         output.finish();
         CHECK(test::contentsOf(texture) == "old");
         if (commit) {
-            output.commit("", {"tex/a.exr", "tex/a.png"});
+            output.commit({}, {"tex/a.exr", "tex/a.png"});
         }
     }
     CHECK(test::contentsOf(texture) == (commit ? "new" : "old"));
@@ -39,7 +39,7 @@ TEST_CASE("an obstacle in the way of one file stops the commit before any is rep
     StagedOutput output(folder.path(), "name");
     output.create("a").write("new");
     output.create("b").write("new");
-    test::refusal([&] { output.commit("b"); }, Fault::resource);
+    test::refusal([&] { output.commit({"b"}); }, Fault::resource);
     CHECK(test::contentsOf(first) == "old");
 }
 

@@ -62,6 +62,21 @@ TEST_CASE("Unity's material points at its textures by GUIDs that outlast a rebak
     CHECK(guidIn(trial.bake().text("tex/other_pos2.png.meta")) != guidIn(meta));
 }
 
+TEST_CASE("A name stays whole in Unity's material and Unreal's script, with letters that YAML forbids") {
+    Trial trial(thrownBoxes(1), Target::unity);
+    // The ends of each range that YAML 1.1 calls unprintable or a line break, then letters that it takes.
+    trial.name = "a\xC2\x80\xC2\x85\xC2\x9F\xE2\x80\xA8\xE2\x80\xA9\xEF\xBB\xBF\xEF\xBF\xBE\xEF\xBF\xBF é😀";
+    CHECK_THAT(trial.bake().text("unity/" + trial.name + "_mat.mat"),
+               mentions(R"(m_Name: "a\u0080\u0085\u009f\u2028\u2029\ufeff\ufffe\uffff é😀_mat")"));
+    trial.settings.target = Target::unreal;
+    checkInPython(trial.bake(), R"(
+import runpy
+from unittest import mock
+sys.modules["unreal"] = mock.MagicMock()
+assert runpy.run_path(f"unreal/{name}_import.py")["NAME"] == name
+)");
+}
+
 TEST_CASE("Godot is told to leave the textures and the UVs alone") {
     Trial trial(thrownBoxes(1), Target::godot, Format::png8);
     CHECK_THAT(trial.bake().text("tex/trial_rot.png.import"),

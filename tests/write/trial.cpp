@@ -78,7 +78,7 @@ Trial& Trial::bake() {
         warnings += warning + "\n";
     }
     files = output.finish();
-    output.commit(files.back().path);
+    output.commit({files.back().path});
 
     opened_ = openBake(path("geo/" + name + "_mesh.glb"));
     opened_->animation.loop = settings.loop;
