@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/matched_piece.hpp"
+#include "core/poses.hpp"
 
 #include <vector>
 

@@ -114,7 +114,7 @@ TEST_CASE("another solver excuses no damage, no NaN and no changed input") {
 TEST_CASE("budgets hold for a bake of another solver, those of its error as they were measured") {
     const test::Bakery bakery;
     const auto verifyWith = [&](const std::string& budget, const std::string& differing = otherMotion) {
-        const Verification result = verifyBake(
+        Verification result = verifyBake(
             bakeAsOtherSolver(bakery, differing, 1, {"output.target=unity", "output.format=png8", budget}));
         REQUIRE((result.budgets.size() == 1 && !result.whyNotCompared.empty()));
         return result;
