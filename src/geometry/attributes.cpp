@@ -5,6 +5,7 @@
 #include "geometry/axes.hpp"
 #include "geometry/mesh_tools.hpp"
 #include "geometry/solid/adjacency.hpp"
+#include "geometry/tangents.hpp"
 
 namespace rv {
 namespace {
@@ -117,39 +118,25 @@ void completeUvs(Mesh& mesh) {
     }
 }
 
-/// The direction in which u grows over a triangle, and whether its UVs are mirrored.
-std::pair<Vec3, bool> uDirection(const Mesh& mesh, const Triangle& triangle) {
-    const TrianglePoints points = TrianglePoints::of(mesh.positions, triangle);
-    const Uv a = mesh.uvs[triangle[0]], b = mesh.uvs[triangle[1]], c = mesh.uvs[triangle[2]];
-    const double u1 = double{b.u} - a.u, v1 = double{b.v} - a.v;
-    const double u2 = double{c.u} - a.u, v2 = double{c.v} - a.v;
-    const double turn = u1 * v2 - u2 * v1;
-    return {normalized(((points.b - points.a) * v2 - (points.c - points.a) * v1) * turn), turn < 0};
-}
-
 void fillTangents(Mesh& mesh) {
-    std::vector<std::uint32_t> mirrored;
-    mirrored.reserve(3 * mesh.triangles.size());
-    for (const Triangle& triangle : mesh.triangles) {
-        const std::uint32_t key = uDirection(mesh, triangle).second ? 1 : 0;
-        for (const std::uint32_t vertex : triangle) {
-            mirrored.push_back(isUsableDirection(mesh.tangents[vertex].direction) ? noIndex : key);
+    auto [tangents, keys] = mikkTangents(mesh);
+    // A vertex is split only where its corners' tangents really differ.
+    std::vector<std::uint32_t> firstKey(mesh.positions.size(), noIndex);
+    for (std::size_t corner = 0; corner < keys.size(); ++corner) {
+        const std::uint32_t vertex = mesh.triangles[corner / 3][corner % 3];
+        std::uint32_t &key = keys[corner], &first = firstKey[vertex];
+        if (key == noIndex || isUsableDirection(mesh.tangents[vertex].direction)) {
+            key = noIndex;
+        } else if (first == noIndex ||
+                   (tangents[key].sign == tangents[first].sign &&
+                    length(tangents[key].direction - tangents[first].direction) <= unitTolerance)) {
+            key = first = first == noIndex ? key : first;
         }
     }
-    mirrored = splitByKey(mesh, mirrored);
-
-    std::vector<Vec3> sums(mirrored.size());
-    for (const Triangle& triangle : mesh.triangles) {
-        const Vec3 direction = uDirection(mesh, triangle).first;
-        const double area = TrianglePoints::of(mesh.positions, triangle).area();
-        for (const std::uint32_t vertex : triangle) {
-            sums[vertex] += direction * area;
-        }
-    }
-    for (std::size_t vertex = 0; vertex < sums.size(); ++vertex) {
-        if (mirrored[vertex] != noIndex) {
-            mesh.tangents[vertex] = {normalized(sums[vertex]).as<float>(),
-                                     mirrored[vertex] == 1 ? -1.0F : 1.0F};
+    keys = splitByKey(mesh, keys);
+    for (std::size_t vertex = 0; vertex < keys.size(); ++vertex) {
+        if (keys[vertex] != noIndex) {
+            mesh.tangents[vertex] = tangents[keys[vertex]];
         }
     }
 }
