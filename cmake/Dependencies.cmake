@@ -8,7 +8,6 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(TinyGLTF REQUIRED)
-find_package(assimp REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(meshoptimizer REQUIRED)
 

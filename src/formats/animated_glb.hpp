@@ -10,6 +10,7 @@
 namespace rv {
 
 class GlbOutput;
+class MaterialLibrary;
 
 struct AnimatedPiece {
     std::string name;           ///< If empty, "piece_" and its number.
@@ -26,8 +27,8 @@ public:
     /// Call it for each frame in order. The first is at time 0.
     void add(const Poses& poses);
 
-    /// Writes the file, with one clip called `name`.
-    void finish(OutputFile& file, const std::string& name);
+    /// Writes the file, with one clip called `name`. `library` is as in `MeshExport`.
+    void finish(OutputFile& file, const std::string& name, const MaterialLibrary* library = nullptr);
 
 private:
     struct Key {

@@ -3,6 +3,7 @@
 
 #include "core/mesh.hpp"
 #include "formats/files.hpp"
+#include "formats/material_library.hpp"
 
 #include <array>
 #include <span>
@@ -31,19 +32,25 @@ enum class UvSets : std::uint8_t {
     tangent = 6, ///< And the placed tangent t, as (t.x, 1 - t.y) and (t.z, 0).
 };
 
-/// One node with no transform and one mesh. Material slots of one name become one slot.
+/// One node with no transform and one mesh. Equal material slots become one slot.
 struct MeshExport {
     std::string name = "MESH";
     std::span<const MeshPart> parts;
     UvSets uvSets = UvSets::surface;
     /// The FBX's UnitScaleFactor. Houdini's VAT meshes say 1 whatever their unit; true metres are 100.
     double centimetresPerUnit = 100;
+    /// If given, materials and images have the names that they have there, and so the same in every file.
+    const MaterialLibrary* library = nullptr;
+    /// A GLB embeds its images, but an FBX links to them. This is the way from it to where the caller has put
+    /// those of the library, with a slash at the end.
+    std::string imageFolder;
 };
 
 /// Binary FBX 7.4. A file that would reach the format's limit of 4 GiB is refused before it is written.
 void writeFbx(OutputFile& file, const MeshExport& mesh);
 
-/// The same limit holds. Vertices keep their order, part after part.
+/// The same limit holds. Vertices keep their order, part after part. `glbLosses` says which maps are left
+/// out.
 void writeGlb(OutputFile& file, const MeshExport& mesh);
 
 } // namespace rv

@@ -50,8 +50,8 @@ struct ModelFile {
     std::optional<Mat3> toYUp;
 
     std::uint32_t droppedUvSets = 0; ///< The most sets that a mesh had beyond its first.
-    /// The model and each side file that it names (.mtl, .bin). A missing .mtl is listed too, since its
-    /// coming would change the result.
+    /// The model and each side file that was read (.mtl, .bin, images). The likely places of a missing .mtl
+    /// or image are listed too, since its coming would change the result.
     std::vector<Path> filesRead;
     Warnings warnings; ///< Each names the file. Dropped UV sets are left for the caller to report.
 
@@ -61,9 +61,14 @@ struct ModelFile {
 /// Whether the extension, in any letter case, is that of a model.
 bool isModelFile(const Path& file);
 
-ModelFile importModel(const Path& file);
+enum class ModelImages : std::uint8_t {
+    read,
+    skip, ///< None is opened or missed, and the materials have no maps.
+};
+
+ModelFile importModel(const Path& file, ModelImages images = ModelImages::read);
 
 /// As importModel, from contents already in memory. `file` gives the kind and the folder of side files.
-ModelFile parseModel(std::string contents, const Path& file);
+ModelFile parseModel(std::string contents, const Path& file, ModelImages images = ModelImages::read);
 
 } // namespace rv

@@ -1,4 +1,4 @@
-"""Runs inside Blender: `import FOLDER` or `simulate FOLDER`. Each writes FOLDER/report.json, with Y up."""
+"""Runs inside Blender: `JOB FOLDER`. Each job writes FOLDER/report.json, with Y up."""
 import json
 import sys
 from pathlib import Path
@@ -91,9 +91,120 @@ def simulate(folder: Path) -> dict[str, Any]:
     return report
 
 
+def image_behind(socket: Any) -> Any:
+    """The bytes of the first image that feeds a socket, in hexadecimal."""
+    for link in socket.links:
+        if link.from_node.type == "TEX_IMAGE":
+            image = link.from_node.image
+            assert tuple(image.size) != (0, 0), "the image cannot be decoded"
+            packed = image.packed_file
+            return (packed.data if packed else Path(bpy.path.abspath(image.filepath)).read_bytes()).hex()
+        for further in link.from_node.inputs:
+            if found := image_behind(further):
+                return found
+    return None
+
+
+def import_materials(folder: Path) -> dict[str, Any]:
+    """For each file, material and input of the shader: its image, or else its value."""
+    report: dict[str, Any] = {}
+    for file in sorted([*folder.rglob("*.fbx"), *folder.rglob("*.glb")]):
+        bpy.ops.wm.read_factory_settings(use_empty=True)
+        (bpy.ops.import_scene.fbx if file.suffix == ".fbx" else bpy.ops.import_scene.gltf)(filepath=str(file))
+        report[file.name] = {
+            material.name: {
+                socket.name: image_behind(socket) or numpy.array(socket.default_value).tolist()
+                for socket in material.node_tree.nodes["Principled BSDF"].inputs
+            }
+            for material in bpy.data.materials
+        }
+    return report
+
+
+def export_materials(folder: Path) -> dict[str, Any]:
+    """A textured cube and a plain sphere of smooth, clear, glowing metal, in every format."""
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    materials = []
+    for name, add in (
+        ("mapped", bpy.ops.mesh.primitive_cube_add),
+        ("plain", bpy.ops.mesh.primitive_uv_sphere_add),
+    ):
+        add()
+        materials.append(bpy.data.materials.new(name))
+        materials[-1].use_nodes = True
+        bpy.context.object.data.materials.append(materials[-1])
+    tree, plain = materials[0].node_tree, materials[1].node_tree.nodes["Principled BSDF"].inputs
+    plain["Roughness"].default_value, plain["Metallic"].default_value = 0.25, 0.75
+    plain["Alpha"].default_value, plain["Emission"].default_value = 0.5, (1, 0.5, 0, 1)
+    materials[1].blend_method = "BLEND"
+    bumps = tree.nodes.new("ShaderNodeNormalMap")
+    shader = tree.nodes["Principled BSDF"].inputs
+    tree.links.new(bumps.outputs[0], shader["Normal"])
+    sockets = {
+        "color.png": shader["Base Color"],
+        "normal.png": bumps.inputs["Color"],
+        "glow.png": shader["Emission"],
+    }
+    for shade, (name, socket) in enumerate(sockets.items()):
+        image = bpy.data.images.new(name, 4, 4)
+        image.generated_color = (shade / 4, 0.5, 1, 1)
+        image.filepath_raw = str(folder / name)
+        image.save()
+        node = tree.nodes.new("ShaderNodeTexImage")
+        node.image = bpy.data.images.load(str(folder / name))
+        tree.links.new(node.outputs["Color"], socket)
+    bpy.ops.export_scene.gltf(filepath=str(folder / "a.glb"))
+    bpy.ops.export_scene.gltf(filepath=str(folder / "a.gltf"), export_format="GLTF_EMBEDDED")
+    bpy.ops.export_scene.fbx(filepath=str(folder / "linked.fbx"))
+    bpy.ops.export_scene.fbx(filepath=str(folder / "embedded.fbx"), path_mode="COPY", embed_textures=True)
+    bpy.ops.wm.obj_export(filepath=str(folder / "a.obj"))
+    return {}
+
+
+def tangents(_: Path) -> dict[str, Any]:
+    """For each shape, the position, normal, UV, tangent and sign of each corner of its triangles."""
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    add = bpy.ops.mesh
+    shapes = {
+        "monkey": add.primitive_monkey_add,
+        "mirrored monkey": add.primitive_monkey_add,
+        "flat monkey": add.primitive_monkey_add,
+        "sphere": add.primitive_uv_sphere_add,
+        "icosphere": add.primitive_ico_sphere_add,
+        "cone": add.primitive_cone_add,
+        "torus": add.primitive_torus_add,
+    }
+    report = {}
+    for name, make in shapes.items():
+        make()
+        bpy.ops.object.modifier_apply(modifier=bpy.context.object.modifiers.new("", "TRIANGULATE").name)
+        mesh = bpy.context.object.data
+        mesh.polygons.foreach_set("use_smooth", [name != "flat monkey"] * len(mesh.polygons))
+        if name == "mirrored monkey":
+            for loop in mesh.loops:
+                point = mesh.vertices[loop.vertex_index].co
+                mesh.uv_layers[0].data[loop.index].uv = (
+                    abs(point.x) + 0.31 * point.y,
+                    point.z + 0.17 * point.y,
+                )
+        mesh.calc_tangents()
+        report[name] = [
+            [
+                list(mesh.vertices[loop.vertex_index].co),
+                list(loop.normal),
+                list(mesh.uv_layers[0].data[loop.index].uv),
+                list(loop.tangent),
+                loop.bitangent_sign,
+            ]
+            for loop in mesh.loops
+        ]
+    return report
+
+
 def main() -> None:
     job, folder = sys.argv[-2], Path(sys.argv[-1])
-    report = {"import": import_meshes, "simulate": simulate}[job](folder)
+    jobs = (import_meshes, simulate, import_materials, export_materials, tangents)
+    report = {each.__name__: each for each in jobs}[job](folder)
     (folder / "report.json").write_text(json.dumps(report))
 
 

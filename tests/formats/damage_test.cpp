@@ -39,7 +39,9 @@ TEST_CASE("models with random damage are refused or sound") {
             try {
                 const ModelFile model = parseModel(bytes, toPath(name));
                 CHECK(std::all_of(model.meshes.begin(), model.meshes.end(), isSoundMesh));
-                CHECK((!model.rig || isSoundMesh(parseRawMesh(bytes, toPath(name)).mesh)));
+                // A VAT's mesh is refused for flaws that a model's is not.
+                const bool isRawSound = !model.rig || isSoundMesh(parseRawMesh(bytes, toPath(name)).mesh);
+                CHECK(isRawSound);
             } catch (const Error&) {
                 ++refused;
             }

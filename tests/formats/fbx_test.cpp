@@ -42,12 +42,16 @@ TEST_CASE("a text FBX gives its units, axes, pivots and UV sets") {
     CHECK(raw.uvSets.at(1).at(3) == Uv{0.1F, 7});
 }
 
-TEST_CASE("FBX keys hold, or follow their slopes with a warning") {
+TEST_CASE("FBX keys hold, or follow their slopes and weights") {
     CHECK(PlayedFbx(replaced(animatedFbx, "a: 260", "a: 2")).degreesAt(0.3) == 0);
     // With slopes of 180 and 0 degrees a second, this is the parabola 180 t - 90 t^2.
     const PlayedFbx cubic(replaced(replaced(animatedFbx, "a: 260", "a: 1032"), "0,720", "0,90"));
     CHECK(cubic.degreesAt(0.5) == Approx(67.5));
-    CHECK_THAT(cubic.warnings.at(0), mentions("node \"arm\" has curves between sparse keys"));
+    CHECK(cubic.warnings.empty());
+    // With flat handles that reach 0 and all of the way, time goes by s^3 and the angle by 3 s^2 - 2 s^3.
+    const std::string weighted = replaced(replaced(animatedFbx, "a: 260", "a: 50332680"), "0,720", "0,90");
+    CHECK(PlayedFbx(replaced(weighted, "1127481344,0,218434821", "0,0,655294464")).degreesAt(0.125) ==
+          Approx(45));
 }
 
 TEST_CASE("a clip tells its take's own start and end, apart from those of its keys") {
@@ -84,11 +88,58 @@ TEST_CASE("FBX rotation orders and ways of inheriting scale") {
     CHECK(length(xAxisWith(replaced(stretched, inherit, "\"enum\", \"\", \"\",2\n"))) == Approx(1));
 }
 
-TEST_CASE("an FBX layer that Assimp passes over gets a warning") {
-    CHECK(parseModel(animatedFbx, "a.fbx").warnings.empty());
+TEST_CASE("an FBX layer may be mapped by polygon") {
     const ModelFile model =
         parseModel(replaced(animatedFbx, "\"ByPolygonVertex\"", "\"ByPolygon\""), "a.fbx");
-    CHECK_THAT(model.warnings.at(0), mentions("node \"flag\" has normals, UVs or colours"));
+    CHECK(model.meshes[0].uvs == std::vector<Uv>(4, {1, 0.75}));
+    CHECK(model.warnings.empty());
+}
+
+TEST_CASE("instances of an FBX geometry share a mesh unless their materials differ") {
+    const std::string text =
+        withFbxObjects(R"(
+        Model: 22, "Model::twin", "Mesh" {}
+        Model: 23, "Model::red", "Mesh" {}
+        Material: 40, "Material::paint", "" { Properties70: { P: "DiffuseColor", "Color", "", "A",1,0,0 } })",
+                       R"(C: "OO",22,0 C: "OO",23,0 C: "OO",10,22 C: "OO",10,23 C: "OO",40,23)");
+    const ModelFile model = parseModel(text, "a.fbx");
+    REQUIRE(model.nodes.size() == 3);
+    CHECK(model.nodes[0].mesh == model.nodes[1].mesh);
+    CHECK(model.meshes[model.nodes[1].mesh].materials == std::vector{Material{}});
+    CHECK(model.meshes[model.nodes[2].mesh].materials == std::vector{Material{"paint", {1, 0, 0, 1}}});
+}
+
+TEST_CASE("an FBX's LOD group gives its first level, and says so") {
+    const ModelFile model = parseModel(
+        withFbxObjects(
+            R"(
+        Model: 22, "Model::levels", "LodGroup" {}
+        Model: 23, "Model::near", "Mesh" {}
+        Model: 24, "Model::far", "Null" {}
+        Model: 25, "Model::far part", "Mesh" {})",
+            R"(C: "OO",22,0 C: "OO",23,22 C: "OO",24,22 C: "OO",25,24 C: "OO",10,23 C: "OO",10,25)"),
+        "a.fbx");
+    REQUIRE(model.nodes.size() == 2);
+    CHECK(model.nodes[1].name == "near");
+    REQUIRE(model.warnings.size() == 1);
+    CHECK_THAT(model.warnings[0], mentions("\"levels\" gives only its first level of detail"));
+}
+
+TEST_CASE("a standing blend shape goes through its stages") {
+    const auto liftAt = [](const char* percent) {
+        const std::string text = withFbxObjects(concat(R"(
+            Deformer: 40, "Deformer::", "BlendShape" {}
+            Deformer: 41, "SubDeformer::", "BlendShapeChannel" { FullWeights: *2 { a: 25,100 } DeformPercent: )",
+                                                       percent, R"( }
+            Geometry: 42, "Geometry::", "Shape" { Indexes: *1 { a: 0 } Vertices: *3 { a: 0,0,1 } }
+            Geometry: 43, "Geometry::", "Shape" { Indexes: *1 { a: 0 } Vertices: *3 { a: 0,0,7 } })"),
+                                                R"(C: "OO",40,10 C: "OO",41,40 C: "OO",42,41 C: "OO",43,41)");
+        return parseModel(text, "a.fbx").meshes[0].positions[0].z;
+    };
+    CHECK(liftAt("0") == 0);
+    CHECK(liftAt("12.5") == 0.5);
+    CHECK(liftAt("50") == 3);
+    CHECK(liftAt("100") == 7);
 }
 
 TEST_CASE("faults in an FBX are refused") {
@@ -97,8 +148,9 @@ TEST_CASE("faults in an FBX are refused") {
     };
     CHECK_THAT(with("0,1,2,-4", "0,1,9,-4"), mentions("has 9 in its PolygonVertexIndex"));
     CHECK_THAT(with("0,1,2,-4", "0,1,2,3"), mentions("does not end"));
-    CHECK_THAT(with("a: 1,0,0,0", "a: 2,0,0,0"), mentions("UVIndex"));
-    CHECK_THAT(with("a: 0,0,0,1", "a: 0,nan,0,1"), mentions("line 18"));
+    CHECK_THAT(with("a: 0,0,0,1", "a: 0,nan,0,1"),
+               mentions("node \"flag\" has a vertex with nan in its position"));
+    CHECK_THAT(with("a: 0,0,0,1", "a: 0,x,0,1"), mentions("line 18"));
     CHECK_THAT(with("*12", "*4000000000"), mentions("4000000000"));
     CHECK_THAT(with("\"A\",2,0,0", "\"A\",2,inf,0"), mentions("Lcl Translation"));
     CHECK_THAT(with("\"OO\",20,0", "\"OO\",20,21"), mentions("cycle"));
@@ -106,7 +158,8 @@ TEST_CASE("faults in an FBX are refused") {
     CHECK_THAT(with("\"OO\",31,30", "\"OO\",20,21,\"x\""), mentions("cycle"));
     CHECK_THAT(with("\"OO\",31,30", "\"OO\",20.5,21"), mentions("connection"));
     CHECK_THAT(with("Connections:", "Connections: {\n}\nConnections:"), mentions("one section"));
-    CHECK_THAT(with("a: 0,46186158000", "a: 5,4"), mentions("out of order"));
+    CHECK_THAT(refusal([] { PlayedFbx(replaced(animatedFbx, "a: 0,46186158000", "a: 5,4")); }),
+               mentions("out of order"));
     CHECK_THAT(with("FBXVersion: 7400", "FBXVersion: 6100"), mentions("FBX 2011"));
     CHECK_THAT(refusal([] {
                    PlayedFbx(replaced(animatedFbx, "32,20, \"Lcl Rotation\"", "32,20, \"PreRotation\""));
@@ -114,7 +167,7 @@ TEST_CASE("faults in an FBX are refused") {
                mentions("node \"arm\" animates its \"PreRotation\""));
 }
 
-TEST_CASE("Imported animation loses its curves: FBX") {
+TEST_CASE("an FBX from Maya with split pivots plays as it did there") {
     const std::optional<Path> file = sharedFile("models/maya_split_pivot_7700_binary.fbx");
     if (!file) {
         return;

@@ -1,66 +1,7 @@
 #include "core/rotation.hpp"
-#include "formats/bytes.hpp"
-#include "samples.hpp"
-
-#include <nlohmann/json.hpp>
+#include "gltf_draft.hpp"
 
 namespace rv::test {
-namespace {
-
-using Json = nlohmann::json;
-
-/// A glTF with one triangle at one node, to be added to.
-struct GltfDraft {
-    GltfDraft() { accessor({0, 0, 0, 1, 0, 0, 0, 1, 0}, 3); }
-
-    int accessor(const std::vector<float>& values, int width) {
-        json["bufferViews"].push_back(
-            {{"buffer", 0}, {"byteOffset", data.size()}, {"byteLength", 4 * values.size()}});
-        json["accessors"].push_back({{"bufferView", json["bufferViews"].size() - 1},
-                                     {"componentType", 5126},
-                                     {"count", values.size() / width},
-                                     {"type", width == 1 ? "SCALAR" : concat("VEC", width)}});
-        data.append(reinterpret_cast<const char*>(values.data()), 4 * values.size());
-        json["buffers"][0]["byteLength"] = data.size();
-        return static_cast<int>(json["accessors"].size() - 1);
-    }
-
-    void animate(int clip, int node, const std::string& path, const char* mode,
-                 const std::vector<float>& times, const std::vector<float>& values) {
-        const Json sampler{
-            {"input", accessor(times, 1)},
-            {"interpolation", mode},
-            {"output", accessor(values, path == "rotation" ? 4 : (path == "weights" ? 1 : 3))}};
-        Json& animation = json["animations"][clip];
-        animation["name"] = concat("clip", clip);
-        animation["channels"].push_back(
-            {{"sampler", animation["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
-        animation["samplers"].push_back(sampler);
-    }
-
-    std::string glb() const {
-        std::string text = json.dump(), bytes = "glTF";
-        appendBytes(bytes, 2, static_cast<int>(28 + text.size() + data.size()),
-                    static_cast<int>(text.size()));
-        bytes += "JSON" + text;
-        appendBytes(bytes, static_cast<int>(data.size()), 0x004E4942);
-        return bytes + data;
-    }
-
-    ModelFile model() const { return parseModel(glb(), "a.glb"); }
-
-    std::vector<NodeMotion> motions(double from, double to) const {
-        Warnings warnings;
-        const ModelFile file = model();
-        return rigidMotions(file, selectClip(file, {}, warnings), from, to, warnings);
-    }
-
-    Json json = Json::parse(R"({"asset": {"version": "2.0"}, "nodes": [{"name": "tri", "mesh": 0}],
-                                "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})");
-    std::string data;
-};
-
-} // namespace
 
 TEST_CASE("a glTF's hierarchy is flattened and its instances are kept") {
     GltfDraft draft;
@@ -123,7 +64,7 @@ TEST_CASE("faults in a glTF are refused") {
     CHECK_THAT(with("/meshes/0/primitives/0/indices", "1"), mentions("uses vertex 3"));
     CHECK_THAT(with("/meshes/0/primitives/0/indices", "9"), mentions("meshes.0.primitives.0.indices is 9"));
     CHECK_THAT(with("/meshes/0/primitives/0/attributes/POSITION", "2"), mentions("finite"));
-    CHECK_THAT(with("/meshes/0/primitives/0/attributes/NORMAL", "1"), mentions("component"));
+    CHECK_THAT(with("/meshes/0/primitives/0/attributes/POSITION", "1"), mentions("component"));
     CHECK_THAT(with("/meshes/0/primitives/1", "{}"), mentions("attributes is missing"));
     CHECK_THAT(with("/accessors/0/count", "3000000000"), mentions("does not hold"));
     CHECK_THAT(with("/accessors/0/byteOffset", "-4"), mentions("byteOffset is -4"));
@@ -139,7 +80,7 @@ TEST_CASE("faults in a glTF are refused") {
     CHECK_THAT(modelRefusal(std::string(100'000, '['), "a.gltf"), mentions("nested"));
 }
 
-TEST_CASE("Imported animation loses its curves: glTF") {
+TEST_CASE("Khronos's interpolation sample plays as the specification says") {
     const std::optional<Path> file = sharedFile("models/InterpolationTest.glb");
     if (!file) {
         return;

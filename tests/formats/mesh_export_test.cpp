@@ -52,7 +52,7 @@ TEST_CASE("every attribute of a mesh survives both file types") {
     }
 }
 
-TEST_CASE("Data in extra UV sets arrives changed: the GLB's own accessors") {
+TEST_CASE("data in extra UV sets stands exactly in the GLB's own accessors") {
     const TempFolder folder;
     const Mesh mesh = sampleTetrahedron();
     const std::string glb =

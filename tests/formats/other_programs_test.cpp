@@ -1,9 +1,7 @@
 // Other programs read what we write, and we read what they write.
 #include "core/rotation.hpp"
 #include "formats/animated_glb.hpp"
-#include "samples.hpp"
-
-#include <nlohmann/json.hpp>
+#include "references.hpp"
 
 namespace rv::test {
 namespace {
@@ -22,19 +20,6 @@ Path writeAnimatedSample(const TempFolder& folder, const Mesh& mesh) {
     writer.finish(file, "fall");
     file.close();
     return folder / "animated.glb";
-}
-
-Vec3 vectorIn(const nlohmann::json& list) {
-    return {list[0].get<double>(), list[1].get<double>(), list[2].get<double>()};
-}
-
-nlohmann::json runBlender(const char* job, const TempFolder& folder) {
-    const Outcome outcome =
-        run({"blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python",
-             toText(projectFile("tests/formats/blender_jobs.py")), "--", job, toText(folder.path())});
-    INFO(outcome.out << outcome.err);
-    REQUIRE(outcome.exitCode == 0);
-    return nlohmann::json::parse(contentsOf(folder / "report.json"));
 }
 
 } // namespace
@@ -60,15 +45,10 @@ TEST_CASE("the Khronos validator finds no error or warning in our GLBs") {
     Mesh mesh = sampleTetrahedron(), plain = mesh;
     mesh.colors[0].r = 3;
     plain.colors.clear();
-    const Outcome outcome = run(
-        {"node", toText(projectFile("tests/formats/validate_gltf.js")),
-         toText(writeAnimatedSample(folder, mesh)),
-         toText(writeMeshFile(folder / "vat.glb", {.parts = sampleParts(mesh), .uvSets = UvSets::tangent})),
-         toText(
-             writeMeshFile(folder / "plain.glb", {.parts = std::vector<MeshPart>(6001, {.mesh = &plain})}))});
-    INFO(outcome.err);
-    CHECK(outcome.out == "3 files checked\n");
-    CHECK(outcome.exitCode == 0);
+    checkWithKhronosValidator(
+        {writeAnimatedSample(folder, mesh),
+         writeMeshFile(folder / "vat.glb", {.parts = sampleParts(mesh), .uvSets = UvSets::tangent}),
+         writeMeshFile(folder / "plain.glb", {.parts = std::vector<MeshPart>(6001, {.mesh = &plain})})});
 }
 
 TEST_CASE("Blender imports both meshes with their UVs intact", "[slow]") {
@@ -84,7 +64,7 @@ TEST_CASE("Blender imports both meshes with their UVs intact", "[slow]") {
     for (const char* name : {"mesh.fbx", "mesh.glb"}) {
         writeMeshFile(folder / name, {.parts = parts, .uvSets = UvSets::data});
     }
-    const nlohmann::json report = runBlender("import", folder);
+    const nlohmann::json report = runBlender("import_meshes", folder);
     for (const char* kind : {"fbx", "glb"}) {
         INFO(kind);
         CHECK(report[kind]["materials"] == nlohmann::json{mesh.materials[0].name, "inside"});

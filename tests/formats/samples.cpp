@@ -1,5 +1,7 @@
 #include "samples.hpp"
 
+#include "formats/image.hpp"
+
 namespace rv::test {
 
 Mesh sampleTetrahedron() {
@@ -99,6 +101,18 @@ std::size_t nodeNamed(const ModelFile& model, const std::string& name) {
     INFO(name);
     REQUIRE(found != model.nodes.end());
     return found - model.nodes.begin();
+}
+
+Material materialNamed(const ModelFile& model, const std::string& name) {
+    for (const Mesh& mesh : model.meshes) {
+        for (const Material& material : mesh.materials) {
+            if (material.name == name) {
+                return material;
+            }
+        }
+    }
+    FAIL("there is no material " << name);
+    return {};
 }
 
 std::vector<Vec3> movedPoints(const ModelFile& model, std::span<const NodeMotion> motions, std::size_t node,
@@ -278,5 +292,23 @@ Connections:  {
 	C: "OP",33,32, "d|Z"
 }
 )";
+
+std::string withFbxObjects(const std::string& objects, const std::string& connections) {
+    const std::string text = replaced(animatedFbx, "Objects:  {", concat("Objects:  {\n", objects));
+    return concat(text.substr(0, text.rfind('}')), connections, "\n}\n");
+}
+
+std::string samplePng(int shade) {
+    const TempFolder folder;
+    OutputFile file(folder / "a.png");
+    const float value = static_cast<float>(shade) / 255;
+    const auto writer = startImage(file, {1, 1, PixelType::byte});
+    writer->writeRow({&value, &value, &value, &value});
+    writer->finish();
+    file.close();
+    return contentsOf(folder / "a.png");
+}
+
+const std::string sampleTga("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0rgb", 21);
 
 } // namespace rv::test

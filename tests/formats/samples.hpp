@@ -33,6 +33,8 @@ std::string asUtf16(const std::string& text);
 /// The index of the node called `name`.
 std::size_t nodeNamed(const ModelFile& model, const std::string& name);
 
+Material materialNamed(const ModelFile& model, const std::string& name);
+
 /// Where the vertices of a node's mesh are at `time`.
 std::vector<Vec3> movedPoints(const ModelFile& model, std::span<const NodeMotion> motions, std::size_t node,
                               double time);
@@ -46,5 +48,12 @@ extern const std::string cubeObj, cubePly;
 extern const std::string tetrahedronStl;
 /// A quad with two UV sets under a parent that turns about a pivot, in inches with Z up.
 extern const std::string animatedFbx;
+/// `animatedFbx` with more objects and connections.
+std::string withFbxObjects(const std::string& objects, const std::string& connections);
+
+/// A PNG of one texel with alpha. Each shade, from 0 to 255, gives other bytes.
+std::string samplePng(int shade);
+/// A TGA of one texel, which a GLB cannot hold.
+extern const std::string sampleTga;
 
 } // namespace rv::test

@@ -140,8 +140,7 @@ o lid
 v 5 5 5
 f -1 -2 -3
 )");
-    const Path library =
-        folder.write("sub/my paints.mtl", "newmtl red paint\nKd 1 0 0.5\nd 0.25\nmap_Kd absent.png\n");
+    const Path library = folder.write("sub/my paints.mtl", "newmtl red paint\nKd 1 0 0.5\nd 0.25\n");
     const ModelFile model = importModel(file);
     REQUIRE(model.nodes.size() == 2);
     CHECK(model.nodes[1].name == "lid");
@@ -206,8 +205,9 @@ TEST_CASE("faults in simple formats are refused with their place") {
     CHECK_THAT(objWith("v 1 0 0", "v 1 0"), mentions("line 3: the line ends"));
     CHECK_THAT(objWith("f 5 6 7 8", "f 5 6 7 9"), mentions("8 vertices"));
     CHECK_THAT(objWith("f 5 6 7 8", "f 0 6 7 8"), mentions("line 11"));
-    CHECK_THAT(objWith("f 5 6 7 8", "f 5/1 6/1 7/1"), mentions("0 UVs"));
-    CHECK_THAT(objWith("f 5 6 7 8", "f 5 6"), mentions("three corners"));
+    CHECK_THAT(objWith("f 4 1 5 8\n", "f 4 1"), mentions("three corners"));
+    CHECK_THAT(objWith("v 1 0 0", "v1 0 0"), mentions("line 3: found \"v1\""));
+    CHECK_THAT(objWith("v 1 0 0", "v 1 0 1.#QNAN"), mentions("line 3: found \"1.#QNAN\""));
     CHECK_THAT(modelRefusal("v 0 0 0\n", "a.obj"), mentions("no triangles"));
     CHECK_THAT(modelRefusal("<html>", "a.obj"), mentions("<html>"));
     CHECK_THAT(modelRefusal("version https://git-lfs.github.com/spec/v1\n", "a.fbx"),

@@ -101,8 +101,8 @@ void AnimatedGlbWriter::writeKeys(OutputFile& file) {
     stream.flush();
 }
 
-void AnimatedGlbWriter::finish(OutputFile& file, const std::string& name) {
-    GlbOutput glb;
+void AnimatedGlbWriter::finish(OutputFile& file, const std::string& name, const MaterialLibrary* library) {
+    GlbOutput glb(library);
     const auto [parts, partOfPiece] = distinctLooks(pieces_);
     for (std::size_t i = 0; i < parts.size(); ++i) {
         glb.addMesh(concat("shape_", i), std::span(&parts[i], 1), UvSets::surface);

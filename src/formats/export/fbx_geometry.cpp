@@ -84,7 +84,7 @@ FbxGeometry::Tables FbxGeometry::tablesOf(const Mesh& mesh) {
 }
 
 FbxGeometry::FbxGeometry(const MeshExport& mesh)
-    : parts_(mesh.parts), uvSets_(static_cast<std::int32_t>(mesh.uvSets)) {
+    : parts_(mesh.parts), uvSets_(static_cast<std::int32_t>(mesh.uvSets)), slots_(mesh.library) {
     tables_.reserve(parts_.size());
     for (const MeshPart& part : parts_) {
         const auto [entry, isNew] = byMesh_.try_emplace(part.mesh);
@@ -209,7 +209,7 @@ void FbxGeometry::addUvSets(FbxOutput& geometry) const {
 }
 
 void FbxGeometry::addMaterials(FbxOutput& geometry) const {
-    const bool single = materials().size() <= 1;
+    const bool single = slots_.materials().size() <= 1;
     FbxOutput& element = geometry.add("LayerElementMaterial", 0);
     element.add("Version", 101);
     element.add("Name", "");

@@ -15,7 +15,7 @@ public:
     /// Fills a Geometry record. This object must last until that is written.
     void describe(FbxOutput& geometry) const;
 
-    const std::vector<Material>& materials() const { return slots_.materials(); }
+    const MaterialSlots& slots() const { return slots_; }
 
 private:
     /// One attribute of a mesh, with equal values merged.

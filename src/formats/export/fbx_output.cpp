@@ -26,6 +26,13 @@ std::string fbxFooter(std::uint64_t position) {
 
 } // namespace
 
+std::string fbxObjectName(std::string name, std::string_view kind) {
+    // Control characters would be taken for the separator.
+    std::replace_if(
+        name.begin(), name.end(), [](unsigned char letter) { return letter < ' '; }, '_');
+    return concat(name, '\0', '\1', kind);
+}
+
 void FbxOutput::append(std::int32_t value) {
     appendBytes(properties_, 'I', value);
     ++propertyCount_;

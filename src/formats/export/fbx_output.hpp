@@ -11,6 +11,9 @@
 
 namespace rv {
 
+/// An object's name and class, as the file joins them.
+std::string fbxObjectName(std::string name, std::string_view kind);
+
 class FbxOutput {
 public:
     /// Appends a record inside this one. Its properties are int32_t, int64_t, double, bool or text.

@@ -1,18 +1,11 @@
 // The FBX document round one mesh: settings, a model, its materials and their connections.
 #include "formats/export/fbx_geometry.hpp"
+#include "formats/export/fbx_materials.hpp"
 
 namespace rv {
 namespace {
 
-constexpr std::int64_t fbxRootId = 0, fbxDocumentId = 1000, fbxGeometryId = 1001, fbxModelId = 1002,
-                       fbxFirstMaterialId = 2000;
-
-/// Control characters would be taken for the separator between the name and the class.
-std::string fbxObjectName(std::string name, std::string_view kind) {
-    std::replace_if(
-        name.begin(), name.end(), [](unsigned char letter) { return letter < ' '; }, '_');
-    return concat(name, '\0', '\1', kind);
-}
+constexpr std::int64_t fbxRootId = 0, fbxDocumentId = 1000, fbxGeometryId = 1001, fbxModelId = 1002;
 
 void addFbxHeader(FbxOutput& root) {
     FbxOutput& header = root.add("FBXHeaderExtension");
@@ -47,7 +40,7 @@ void addFbxSettings(FbxOutput& root, double centimetresPerUnit) {
     properties.add("P", "OriginalUnitScaleFactor", "double", "Number", "", centimetresPerUnit);
 }
 
-void addFbxDefinitions(FbxOutput& root, std::int32_t materials) {
+void addFbxDefinitions(FbxOutput& root, const FbxMaterialWriter& materials) {
     FbxOutput& documents = root.add("Documents");
     documents.add("Count", 1);
     documents.add("Document", fbxDocumentId, "Scene", "Scene").add("RootNode", fbxRootId);
@@ -55,11 +48,16 @@ void addFbxDefinitions(FbxOutput& root, std::int32_t materials) {
 
     FbxOutput& definitions = root.add("Definitions");
     definitions.add("Version", 100);
-    definitions.add("Count", 3 + materials);
-    for (const char* kind : {"GlobalSettings", "Geometry", "Model"}) {
-        definitions.add("ObjectType", kind).add("Count", 1);
+    std::vector<std::pair<const char*, std::int32_t>> counts = materials.counts();
+    counts.insert(counts.begin(), {{"GlobalSettings", 1}, {"Geometry", 1}, {"Model", 1}});
+    std::int32_t total = 0;
+    for (const auto& [kind, count] : counts) {
+        total += count;
     }
-    definitions.add("ObjectType", "Material").add("Count", materials);
+    definitions.add("Count", total);
+    for (const auto& [kind, count] : counts) {
+        definitions.add("ObjectType", kind).add("Count", count);
+    }
 }
 
 void addFbxModel(FbxOutput& objects, const std::string& name) {
@@ -72,26 +70,15 @@ void addFbxModel(FbxOutput& objects, const std::string& name) {
     model.add("Culling", "CullingOff");
 }
 
-void addFbxMaterial(FbxOutput& objects, std::int64_t id, const Material& material) {
-    const Color color = material.baseColor;
-    FbxOutput& record = objects.add("Material", id, fbxObjectName(material.name, "Material"), "");
-    record.add("Version", 102);
-    record.add("ShadingModel", "lambert");
-    record.add("MultiLayer", 0);
-    FbxOutput& properties = record.add("Properties70");
-    properties.add("P", "DiffuseColor", "Color", "", "A", double{color.r}, double{color.g}, double{color.b});
-    properties.add("P", "DiffuseFactor", "Number", "", "A", 1.0);
-    properties.add("P", "Opacity", "double", "Number", "", double{color.a});
-}
-
 } // namespace
 
 void writeFbx(OutputFile& file, const MeshExport& mesh) {
     const FbxGeometry geometry(mesh);
+    const FbxMaterialWriter materials(geometry.slots(), mesh.imageFolder);
     FbxOutput root;
     addFbxHeader(root);
     addFbxSettings(root, mesh.centimetresPerUnit);
-    addFbxDefinitions(root, static_cast<std::int32_t>(geometry.materials().size()));
+    addFbxDefinitions(root, materials);
 
     FbxOutput& objects = root.add("Objects");
     FbxOutput& connections = root.add("Connections");
@@ -99,11 +86,7 @@ void writeFbx(OutputFile& file, const MeshExport& mesh) {
     addFbxModel(objects, mesh.name);
     connections.add("C", "OO", fbxModelId, fbxRootId);
     connections.add("C", "OO", fbxGeometryId, fbxModelId);
-    std::int64_t id = fbxFirstMaterialId;
-    for (const Material& material : geometry.materials()) {
-        addFbxMaterial(objects, id, material);
-        connections.add("C", "OO", id++, fbxModelId);
-    }
+    materials.describe(objects, connections, fbxModelId);
     root.add("Takes").add("Current", "");
     root.writeFile(file);
 }

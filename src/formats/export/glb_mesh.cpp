@@ -164,7 +164,7 @@ std::size_t GlbOutput::addMesh(std::string_view name, std::span<const MeshPart> 
 }
 
 void writeGlb(OutputFile& file, const MeshExport& mesh) {
-    GlbOutput glb;
+    GlbOutput glb(mesh.library);
     const std::size_t index = glb.addMesh(mesh.name, mesh.parts, mesh.uvSets);
     glb.addNode(concat(R"({"name":)", jsonString(mesh.name), R"(,"mesh":)", index, '}'));
     glb.write(file);

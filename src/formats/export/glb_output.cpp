@@ -1,4 +1,4 @@
-// The container and the JSON of a GLB. Its meshes are in glb_mesh.cpp.
+// The container and the JSON of a GLB. Its meshes and materials have files of their own.
 #include "formats/export/glb_output.hpp"
 
 #include "formats/bytes.hpp"
@@ -9,14 +9,6 @@ namespace {
 /// Everything in a GLB starts at a multiple of four bytes.
 std::size_t glbPadding(std::uint64_t bytes) {
     return (4 - bytes % 4) % 4;
-}
-
-std::string glbMaterial(const Material& material) {
-    const auto unit = [](float value) { return std::clamp(value, 0.0F, 1.0F); };
-    const Color color = material.baseColor;
-    return concat(R"({"name":)", jsonString(material.name), R"(,"pbrMetallicRoughness":{"baseColorFactor":)",
-                  jsonFloats({unit(color.r), unit(color.g), unit(color.b), unit(color.a)}),
-                  R"(,"metallicFactor":0}})");
 }
 
 } // namespace
@@ -69,16 +61,13 @@ void GlbOutput::addNode(std::string_view json) {
     roots_.add(concat(nodes_.add(json)));
 }
 
-void GlbOutput::write(OutputFile& file, std::string_view members) const {
-    JsonList materials;
-    for (const Material& material : slots_.materials()) {
-        materials.add(glbMaterial(material));
-    }
+void GlbOutput::write(OutputFile& file, std::string_view members) {
+    const std::string materials = addMaterials();
     std::string json =
         concat(R"({"asset":{"version":"2.0","generator":"rigidvat"},"scene":0,"scenes":[{"nodes":)",
-               roots_.text(), R"(}],"nodes":)", nodes_.text(), R"(,"meshes":)", meshes_.text(),
-               R"(,"materials":)", materials.text(), members, R"(,"accessors":)", accessors_.text(),
-               R"(,"bufferViews":)", views_.text(), R"(,"buffers":[{"byteLength":)", binaryBytes_, "}]}");
+               roots_.text(), R"(}],"nodes":)", nodes_.text(), R"(,"meshes":)", meshes_.text(), materials,
+               members, R"(,"accessors":)", accessors_.text(), R"(,"bufferViews":)", views_.text(),
+               R"(,"buffers":[{"byteLength":)", binaryBytes_, "}]}");
     json.append(glbPadding(json.size()), ' ');
 
     constexpr std::uint32_t version = 2, framingBytes = 28;

@@ -16,6 +16,10 @@ public:
     /// Returns the item's index.
     std::size_t add(std::string_view json);
     std::string text() const { return concat('[', items_, ']'); }
+    /// As a member of an object, after a comma; nothing if it is empty, which glTF forbids.
+    std::string member(std::string_view key) const {
+        return count_ > 0 ? concat(",\"", key, "\":", text()) : "";
+    }
 
 private:
     std::string items_;
@@ -29,6 +33,9 @@ std::string jsonFloats(std::initializer_list<float> values);
 class GlbOutput {
 public:
     enum class Component : std::uint16_t { byte = 5121, shortIndex = 5123, index = 5125, real = 5126 };
+
+    /// `library` is as in `MeshExport`.
+    explicit GlbOutput(const MaterialLibrary* library) : slots_(library) {}
 
     /// A run of the binary chunk, which `produce` is to write. `members` are added to its JSON, each after a
     /// comma. Returns the view's index.
@@ -45,10 +52,12 @@ public:
     /// Puts a node, given as JSON, at the top of the scene.
     void addNode(std::string_view json);
 
-    /// `members` are added to the document's JSON, each after a comma.
-    void write(OutputFile& file, std::string_view members = {}) const;
+    /// `members` are added to the document's JSON, each after a comma. Call it once.
+    void write(OutputFile& file, std::string_view members = {});
 
 private:
+    /// Returns the members of the document that describe them.
+    std::string addMaterials();
     std::string addVertices(std::span<const MeshPart> parts, UvSets uvSets, std::uint64_t vertices);
     std::size_t addIndices(std::span<const MeshPart> parts, std::uint32_t slot, std::uint64_t triangles,
                            std::uint64_t vertices);

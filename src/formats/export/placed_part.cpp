@@ -16,11 +16,12 @@ const std::vector<std::uint32_t>& MaterialSlots::ofTriangles(const Mesh& mesh) {
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         const std::uint32_t own = mesh.triangleMaterials.empty() ? 0 : mesh.triangleMaterials[triangle];
         if (inFile[own] == unmet) {
-            const Material material = mesh.materials.empty() ? Material{} : mesh.materials[own];
-            inFile[own] = byName_.try_emplace(material.name, static_cast<std::uint32_t>(materials_.size()))
+            const std::uint32_t index =
+                library_.add(mesh.materials.empty() ? Material{} : mesh.materials[own]);
+            inFile[own] = byLibraryIndex_.try_emplace(index, static_cast<std::uint32_t>(materials_.size()))
                               .first->second;
             if (inFile[own] == materials_.size()) {
-                materials_.push_back(material);
+                materials_.push_back(library_.materials()[index]);
             }
         }
         slots.push_back(inFile[own]);
@@ -30,8 +31,9 @@ const std::vector<std::uint32_t>& MaterialSlots::ofTriangles(const Mesh& mesh) {
 
 void checkMeshFileSize(std::uint64_t bytes, std::string_view format) {
     if (bytes >= 1ULL << 32) {
-        throw Error(Fault::input, concat("the ", format, " file would take ", bytesText(bytes),
-                                         "; the format's limit is 4 GiB, so use fewer pieces or triangles"));
+        throw Error(Fault::input,
+                    concat("the ", format, " file would take ", bytesText(bytes),
+                           "; the format's limit is 4 GiB, so use fewer pieces, triangles or images"));
     }
 }
 

@@ -40,16 +40,22 @@ inline std::array<DataUv, 2> tangentUvs(Vec3f tangent) {
     return {{{tangent.x, 1.0 - tangent.y}, {tangent.z, 0}}};
 }
 
-/// The materials of a file: those that some triangle uses, one of each name, in the order first met.
+/// The materials of a file: those that some triangle uses, in the order first met.
 class MaterialSlots {
 public:
+    /// `names` may be null.
+    explicit MaterialSlots(const MaterialLibrary* names)
+        : library_(names != nullptr ? *names : MaterialLibrary()) {}
+
     /// The slot in the file of each triangle of `mesh`. The result lasts as long as this object.
     const std::vector<std::uint32_t>& ofTriangles(const Mesh& mesh);
     const std::vector<Material>& materials() const { return materials_; }
+    const MaterialLibrary& library() const { return library_; }
 
 private:
+    MaterialLibrary library_;
     std::vector<Material> materials_;
-    std::map<std::string, std::uint32_t> byName_;
+    std::map<std::uint32_t, std::uint32_t> byLibraryIndex_;
     std::map<const Mesh*, std::vector<std::uint32_t>> byMesh_;
 };
 

@@ -273,6 +273,9 @@ std::vector<std::string> clipNames(const ModelFile& model) {
 Clip selectClip(const ModelFile& model, const std::vector<std::string>& names, Warnings& warnings) {
     Clip clip{chooseAnimations(model, names, warnings), infinity, -infinity, model.rig->fps};
     for (const std::uint32_t animation : clip.animations) {
+        if (const std::string& damage = model.rig->animations[animation].damage; !damage.empty()) {
+            refuseFile(model.path, damage);
+        }
         if (const std::optional<TakeSpan>& take = model.rig->animations[animation].take) {
             const TakeSpan before = clip.take.value_or(*take);
             clip.take = {std::min(before.start, take->start), std::max(before.end, take->end)};

@@ -6,21 +6,9 @@
 namespace rv {
 namespace {
 
-void checkCorner(const Corner& corner, const Path& file) {
-    const auto check = [&](std::string_view what, std::initializer_list<double> values) {
-        for (const double value : values) {
-            if (!(std::abs(value) <= largestModelNumber)) {
-                refuseFile(file, concat("a vertex has ", value, " in its ", what,
-                                        "; every number must be finite and within ", largestModelNumber));
-            }
-        }
-    };
-    const Vec3f tangent = corner.tangent.direction;
-    check("position", {corner.position.x, corner.position.y, corner.position.z});
-    check("normal", {corner.normal.x, corner.normal.y, corner.normal.z});
-    check("tangent", {tangent.x, tangent.y, tangent.z, corner.tangent.sign});
-    check("UV", {corner.uv.u, corner.uv.v});
-    check("colour", {corner.color.r, corner.color.g, corner.color.b, corner.color.a});
+template <typename... Numbers>
+bool areModelNumbers(Numbers... numbers) {
+    return ((std::abs(numbers) <= largestModelNumber) && ...);
 }
 
 /// A direction that is of unit length already keeps its bits.
@@ -69,8 +57,35 @@ void ImportBudget::spendCornerTests(std::uint64_t count) {
 void MeshBuilder::useMaterial(const Material& material) {
     slot_ = slots_.try_emplace(material.name, static_cast<std::uint32_t>(slots_.size())).first->second;
     if (slot_ == mesh_.materials.size()) {
-        checkCorner({.color = material.baseColor}, budget_->file());
         mesh_.materials.push_back(material);
+    }
+}
+
+void MeshBuilder::mend(Corner& corner) {
+    for (const double value : {corner.position.x, corner.position.y, corner.position.z}) {
+        if (!areModelNumbers(value)) {
+            refuseFile(budget_->file(),
+                       concat(place_, " has a vertex with ", value,
+                              " in its position; every coordinate must be finite and within ",
+                              largestModelNumber));
+        }
+    }
+    const auto reset = [this, &corner](auto Corner::*attribute, std::string_view name) {
+        corner.*attribute = Corner{}.*attribute;
+        mended_.insert(name);
+    };
+    if (!areModelNumbers(corner.normal.x, corner.normal.y, corner.normal.z)) {
+        reset(&Corner::normal, "normals that are not finite; they are made anew");
+    }
+    if (const auto& [direction, sign] = corner.tangent;
+        !areModelNumbers(direction.x, direction.y, direction.z, sign)) {
+        reset(&Corner::tangent, "tangents that are not finite; they are made anew");
+    }
+    if (!areModelNumbers(corner.uv.u, corner.uv.v)) {
+        reset(&Corner::uv, "UVs that are not finite; they are taken as 0");
+    }
+    if (!areModelNumbers(corner.color.r, corner.color.g, corner.color.b, corner.color.a)) {
+        reset(&Corner::color, "vertex colours that are not finite; they are taken as white");
     }
 }
 
@@ -80,11 +95,8 @@ void MeshBuilder::addPolygon(std::span<const Corner> corners) {
     polygon_.clear();
     for (Corner corner : corners) {
         corner.position += Vec3{}; // Makes -0 and 0 alike.
-        const std::size_t known = vertices_.values().size();
+        mend(corner);
         polygon_.push_back(vertices_.add(corner));
-        if (polygon_.back() == known) {
-            checkCorner(corner, budget_->file());
-        }
     }
     if (corners.size() == 3) {
         mesh_.triangles.push_back({polygon_[0], polygon_[1], polygon_[2]});
@@ -96,7 +108,10 @@ void MeshBuilder::addPolygon(std::span<const Corner> corners) {
     mesh_.triangleMaterials.resize(mesh_.triangles.size(), slot_);
 }
 
-Mesh MeshBuilder::finish() {
+Mesh MeshBuilder::finish(FlawLog& flaws) {
+    for (const std::string_view problem : mended_) {
+        flaws.note(place_, concat("has ", problem));
+    }
     const auto countCorners = [this](auto test) {
         return static_cast<std::size_t>(
             std::count_if(vertices_.values().begin(), vertices_.values().end(), test));

@@ -4,8 +4,10 @@
 #include "core/mesh.hpp"
 #include "core/text.hpp"
 #include "formats/distinct.hpp"
+#include "formats/flaw_log.hpp"
 
 #include <map>
+#include <set>
 #include <span>
 
 namespace rv {
@@ -40,29 +42,36 @@ private:
 
 class MeshBuilder {
 public:
-    explicit MeshBuilder(ImportBudget& budget) : budget_(&budget) {}
+    /// `node` is the name for messages, if there is one.
+    MeshBuilder(ImportBudget& budget, std::string_view node)
+        : budget_(&budget), place_(node.empty() ? "the mesh" : "node " + quote(node)) {}
 
     /// Say which of these some corner has; the others are left out of the mesh.
     bool hasUvs = false, hasColors = false;
 
     /// For the polygons that follow.
     void useMaterial(const Material& material);
-    /// Three corners or more, which may make a concave polygon.
+    /// Three corners or more, which may make a concave polygon. A position that is not finite is refused; any
+    /// other such attribute counts as absent.
     void addPolygon(std::span<const Corner> corners);
 
     bool empty() const { return mesh_.triangles.empty(); }
 
     /// Where only some corners have a normal, the others get their triangle's. Tangents are kept only if
     /// every corner has one.
-    Mesh finish();
+    Mesh finish(FlawLog& flaws);
 
 private:
+    void mend(Corner& corner);
+
     ImportBudget* budget_;
+    std::string place_;
     Distinct<Corner> vertices_;
     std::vector<std::uint32_t> polygon_;
     std::map<std::string, std::uint32_t> slots_;
     std::uint32_t slot_ = 0;
     Mesh mesh_;
+    std::set<std::string_view> mended_; ///< The attributes that had bad numbers.
 };
 
 /// Triangles that cover a simple polygon, as indices into `corners`, with its winding. Any other polygon

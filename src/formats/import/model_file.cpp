@@ -7,7 +7,7 @@
 namespace rv {
 namespace {
 
-using ModelReader = void (*)(std::string, ModelFile&);
+using ModelReader = void (*)(std::string, ModelReading&);
 
 ModelReader findModelReader(const Path& file) {
     const std::map<std::string, ModelReader> readers{{".obj", readObj},  {".stl", readStl},
@@ -25,9 +25,6 @@ ModelReader requireModelReader(const Path& file) {
 }
 
 void checkModelNodes(const ModelFile& model) {
-    if (model.nodes.empty()) {
-        refuseFile(model.path, "the model has no triangles");
-    }
     if (model.nodes.size() > limits::pieces) {
         refuseFile(model.path,
                    concat("the model has ", model.nodes.size(), " nodes; the limit is ", limits::pieces));
@@ -49,17 +46,22 @@ void checkModelNodes(const ModelFile& model) {
 
 } // namespace
 
-void addPlainNode(ModelFile& model, std::string_view name, MeshBuilder& mesh) {
+void addPlainNode(ModelReading& reading, std::string_view name, MeshBuilder& mesh) {
+    ModelFile& model = reading.model;
     if (!mesh.empty()) {
         model.nodes.push_back({name.empty() ? toText(model.path.stem()) : std::string(name),
                                static_cast<std::uint32_t>(model.meshes.size())});
-        model.meshes.push_back(mesh.finish());
+        model.meshes.push_back(mesh.finish(reading.flaws));
     }
+}
+
+Path folderOf(const Path& file) {
+    return file.has_parent_path() ? file.parent_path() : Path(".");
 }
 
 Path sideFilePath(const Path& model, std::string name) {
     std::replace(name.begin(), name.end(), '\\', '/');
-    return (model.has_parent_path() ? model.parent_path() : Path(".")) / toPath(name);
+    return folderOf(model) / toPath(name);
 }
 
 bool isOrdinaryFile(const Path& file) {
@@ -71,12 +73,12 @@ bool isModelFile(const Path& file) {
     return findModelReader(file) != nullptr;
 }
 
-ModelFile importModel(const Path& file) {
+ModelFile importModel(const Path& file, ModelImages images) {
     requireModelReader(file);
-    return parseModel(readFile(file, limits::modelFileBytes), file);
+    return parseModel(readFile(file, limits::modelFileBytes), file, images);
 }
 
-ModelFile parseModel(std::string contents, const Path& file) {
+ModelFile parseModel(std::string contents, const Path& file, ModelImages images) {
     const ModelReader read = requireModelReader(file);
     if (contents.empty()) {
         refuseFile(file, "the file is empty");
@@ -85,7 +87,16 @@ ModelFile parseModel(std::string contents, const Path& file) {
         refuseFile(file, "this is a Git LFS pointer and not the model; run \"git lfs pull\"");
     }
     ModelFile model{.path = file, .filesRead = {file}};
-    read(std::move(contents), model);
+    ModelReading reading(model, images);
+    read(std::move(contents), reading);
+    const Warnings flaws = reading.flaws.warnings();
+    if (model.nodes.empty()) {
+        // A flaw that is harmless beside a mesh may be the reason why there is none.
+        refuseFile(file, concat("the model has no triangles", flaws.empty() ? "" : "; " + flaws.front()));
+    }
+    for (const std::string& flaw : flaws) {
+        model.warnings.push_back(concat(file, ": ", flaw));
+    }
     checkModelNodes(model);
     return model;
 }

@@ -1,6 +1,6 @@
 // Reads PLY: text, or binary of either byte order.
 #include "formats/bytes.hpp"
-#include "formats/files.hpp"
+#include "formats/import/classic_material.hpp"
 #include "formats/import/readers.hpp"
 #include "formats/import/text_cursor.hpp"
 
@@ -61,17 +61,25 @@ struct PlyElement {
 /// All the elements of a file, as columns of numbers.
 class PlyTable {
 public:
-    PlyTable(std::string_view bytes, const Path& file) : bytes_(bytes), file_(file), cursor_(bytes, file) {
-        readHeader();
+    PlyTable(std::string_view bytes, const Path& file, FlawLog& flaws)
+        : bytes_(bytes), file_(file), cursor_(bytes, file) {
+        readHeader(flaws);
         for (PlyElement& element : elements_) {
             for (std::uint64_t item = 0; item < element.count && !element.properties.empty(); ++item) {
                 readItem(element);
             }
         }
-        if (!(isText() ? cursor_.nextWord() : trimmed(bytes_.substr(at_))).empty()) {
+        const std::string_view rest = isText() ? cursor_.nextWord() : bytes_.substr(at_);
+        if (isText() ? parseAnyNumber(rest).has_value() : !isFilePadding(rest)) {
             refuseFile(file, "there is more data than the header announces; the file is damaged");
         }
+        if (isText() && !rest.empty()) {
+            flaws.note(cursor_.place(), "follows the data, and is skipped with all after it");
+        }
     }
+
+    /// The image that the header names, as scanners and MeshLab write it.
+    std::string_view textureFile() const { return textureFile_; }
 
     const PlyElement& element(std::string_view name) const {
         for (const PlyElement& candidate : elements_) {
@@ -88,7 +96,7 @@ private:
 
     const PlyType* typeNamed(std::string_view name) const {
         for (const PlyType& type : plyTypes) {
-            if (name == type.name || name == type.alias) {
+            if (lowerCase(name) == type.name || lowerCase(name) == type.alias) {
                 return &type;
             }
         }
@@ -98,7 +106,7 @@ private:
     void readProperty() {
         PlyProperty& property = elements_.back().properties.emplace_back();
         std::string_view type = cursor_.word();
-        if (type == "list") {
+        if (lowerCase(type) == "list") {
             property.countType = typeNamed(cursor_.word());
             type = cursor_.word();
         }
@@ -106,13 +114,14 @@ private:
         property.name = lowerCase(cursor_.word());
     }
 
-    void readHeader() {
+    void readHeader(FlawLog& flaws) {
         if (const std::string_view magic = cursor_.nextWord(); lowerCase(magic) != "ply") {
             cursor_.unexpected(magic, "\"ply\"");
         }
-        for (std::string_view word = cursor_.nextWord(); word != "end_header"; word = cursor_.nextWord()) {
+        const auto nextKeyword = [this] { return lowerCase(cursor_.nextWord()); };
+        for (std::string word = nextKeyword(); word != "end_header"; word = nextKeyword()) {
             if (word == "format") {
-                format_ = cursor_.word();
+                format_ = lowerCase(cursor_.word());
             } else if (word == "element") {
                 const std::string_view name = cursor_.word(), count = cursor_.word();
                 if (parseInteger(count).value_or(-1) < 0) {
@@ -121,13 +130,23 @@ private:
                 elements_.push_back({lowerCase(name), static_cast<std::uint64_t>(*parseInteger(count))});
             } else if (word == "property" && !elements_.empty()) {
                 readProperty();
+            } else if (word.empty()) {
+                cursor_.unexpected(word, "\"end_header\"");
             } else if (word != "comment" && word != "obj_info") {
-                cursor_.unexpected(word, "an element, a property or \"end_header\"");
+                flaws.note(concat(cursor_.place(), " (", quote(word), ')'),
+                           "does not belong in a PLY header, and is skipped");
+            } else if (cursor_.word() == "TextureFile") {
+                ++textureFiles_;
+                textureFile_ = cursor_.restOfLine();
             }
             cursor_.nextLine();
         }
         if (!isText() && format_ != "binary_little_endian" && format_ != "binary_big_endian") {
             cursor_.unexpected(format_, "the format ascii, binary_little_endian or binary_big_endian");
+        }
+        if (textureFiles_ > 1) {
+            flaws.note("the header", "names several images, which are left out; join them into one");
+            textureFile_ = {};
         }
         cursor_.nextLine();
         at_ = cursor_.offset();
@@ -135,7 +154,7 @@ private:
 
     double readValue(const PlyType& type, const PlyElement& element) {
         if (isText()) {
-            return cursor_.number(cursor_.nextWord(), "a value that the header announces");
+            return cursor_.anyNumber(cursor_.nextWord(), "a value that the header announces");
         }
         if (type.bytes > bytes_.size() - at_) {
             refuseFile(file_, concat("the file ends within its ", element.count, " elements ",
@@ -164,7 +183,9 @@ private:
     const Path& file_;
     TextCursor cursor_;
     std::size_t at_ = 0; ///< In a binary file.
-    std::string_view format_;
+    std::string format_;
+    std::string_view textureFile_;
+    std::size_t textureFiles_ = 0;
     std::vector<PlyElement> elements_;
 };
 
@@ -205,8 +226,9 @@ std::vector<Corner> plyVertices(const PlyElement& vertex, const Path& file, Mesh
     return corners;
 }
 
-void addPlyFaces(const PlyElement& face, std::span<const Corner> vertices, const Path& file,
+void addPlyFaces(const PlyElement& face, std::span<const Corner> vertices, ModelReading& reading,
                  MeshBuilder& mesh) {
+    const Path& file = reading.model.path;
     const PlyProperty* const indices = face.find({"vertex_indices", "vertex_index"}, true);
     const PlyProperty* const uvs = face.find({"texcoord"}, true);
     const PlyColorColumns color = plyColorColumns(face);
@@ -233,26 +255,41 @@ void addPlyFaces(const PlyElement& face, std::span<const Corner> vertices, const
             }
         }
         if (corners.size() < 3) {
-            refuseFile(file,
-                       concat("face ", i, " has ", countText(corners.size(), "corner"), "; it needs three"));
+            reading.flaws.note(concat("face ", i), "has fewer than three corners, and is skipped");
+        } else {
+            mesh.addPolygon(corners);
         }
-        mesh.addPolygon(corners);
+    }
+}
+
+void usePlyTexture(std::string_view path, ModelReading& reading, MeshBuilder& mesh) {
+    ClassicMaterial material;
+    material.shading.map(MapRole::baseColor).image =
+        reading.linkedImage({std::string(path)}, folderOf(reading.model.path));
+    if (material.shading.map(MapRole::baseColor)) {
+        mesh.useMaterial(material.translate(reading));
     }
 }
 
 } // namespace
 
-void readPly(std::string contents, ModelFile& model) {
-    const std::string_view header = std::string_view(contents).substr(0, contents.find("end_header"));
-    if (header.find("format binary") == std::string_view::npos) {
-        contents = decodeText(std::move(contents), model.path);
+void readPly(std::string contents, ModelReading& reading) {
+    constexpr std::size_t longestHeader = 1 << 16;
+    const Path& file = reading.model.path;
+    const std::string start = lowerCase(std::string_view(contents).substr(0, longestHeader));
+    if (std::min(start.find("binary_little_endian"), start.find("binary_big_endian")) >=
+        start.find("end_header")) {
+        contents = reading.text(std::move(contents));
     }
-    const PlyTable table(contents, model.path);
-    ImportBudget budget(model.path);
-    MeshBuilder mesh(budget);
+    const PlyTable table(contents, file, reading.flaws);
+    ImportBudget budget(file);
+    MeshBuilder mesh(budget, "");
+    if (reading.wantsImages && !table.textureFile().empty()) {
+        usePlyTexture(table.textureFile(), reading, mesh);
+    }
     const PlyElement& faces = table.element("face");
-    addPlyFaces(faces, plyVertices(table.element("vertex"), model.path, mesh), model.path, mesh);
-    addPlainNode(model, "", mesh);
+    addPlyFaces(faces, plyVertices(table.element("vertex"), file, mesh), reading, mesh);
+    addPlainNode(reading, "", mesh);
 }
 
 } // namespace rv

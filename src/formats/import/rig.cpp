@@ -20,6 +20,21 @@ Quat unitQuaternionAt(const double* values) {
     return dot(q, q) > 0 ? normalized(q) : Quat{};
 }
 
+/// A cubic Bézier from 0 to `end`, with its inner control points at `first` and `second`.
+double bezierAt(double s, double first, double second, double end) {
+    return s * (3 * (1 - s) * ((1 - s) * first + s * second) + s * s * end);
+}
+
+/// The parameter at which a segment with these handles has used the share `t` of its time.
+double bezierParameter(double t, std::array<double, 2> reach) {
+    double low = 0, high = 1;
+    for (int halving = 0; halving < std::numeric_limits<double>::digits; ++halving) {
+        const double middle = (low + high) / 2;
+        (bezierAt(middle, reach[0], 1 - reach[1], 1) < t ? low : high) = middle;
+    }
+    return high;
+}
+
 } // namespace
 
 void Curve::evaluate(double time, NodeValues& nodeValues) const {
@@ -40,7 +55,12 @@ void Curve::evaluate(double time, NodeValues& nodeValues) const {
     }
     for (std::size_t i = 0; i < width; ++i) {
         const double rise = values[b + i] - values[a + i];
-        if (segments[key] == Segment::cubic) {
+        if (segments[key] == Segment::cubic && !reaches.empty()) {
+            const auto [reachOut, reachIn] = reaches[key];
+            out[i] =
+                values[a + i] + bezierAt(bezierParameter(t, reaches[key]), span * reachOut * slopesOut[a + i],
+                                         rise - span * reachIn * slopesIn[b + i], rise);
+        } else if (segments[key] == Segment::cubic) {
             const double bend = span * (1 - t) * ((1 - t) * slopesOut[a + i] - t * slopesIn[b + i]);
             out[i] = values[a + i] + t * (t * (3 - 2 * t) * rise + bend);
         } else {
@@ -103,8 +123,9 @@ void attachRig(Rig rig, ModelFile& model) {
         }
     }
     std::erase_if(rig.animations, [](const Animation& animation) {
-        return animation.flaws.empty() && std::all_of(animation.curves.begin(), animation.curves.end(),
-                                                      [](const Curve& curve) { return curve.times.empty(); });
+        return animation.flaws.empty() && animation.damage.empty() &&
+               std::all_of(animation.curves.begin(), animation.curves.end(),
+                           [](const Curve& curve) { return curve.times.empty(); });
     });
     model.rig = std::make_shared<const Rig>(std::move(rig));
 }

@@ -46,6 +46,9 @@ struct Curve {
     std::vector<double> values;
     std::vector<double> slopesIn, slopesOut; ///< Per second; needed only beside cubic segments.
     std::vector<Segment> segments;
+    /// How far into each cubic segment the handles at its start and its end reach, as shares of its time.
+    /// Empty if all reach a third of the way.
+    std::vector<std::array<double, 2>> reaches;
 
     void evaluate(double time, NodeValues& nodeValues) const;
 };
@@ -63,6 +66,7 @@ struct Animation {
     std::vector<Curve> curves;
     std::vector<ClipFlaw> flaws;
     std::optional<TakeSpan> take;
+    std::string damage; ///< Why it cannot be read. That harms nobody until it is played.
 };
 
 struct Rig {

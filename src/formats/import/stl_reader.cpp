@@ -1,6 +1,5 @@
 // Reads STL, binary or text. Its facet normals are often wrong and say nothing new, so they are not kept.
 #include "formats/bytes.hpp"
-#include "formats/files.hpp"
 #include "formats/import/readers.hpp"
 #include "formats/import/text_cursor.hpp"
 
@@ -13,22 +12,24 @@ std::uint64_t claimedStlFacets(std::string_view bytes) {
     return bytes.size() < stlHeaderBytes ? 0 : loadBytes<std::uint32_t>(&bytes[stlHeaderBytes - 4]);
 }
 
-void readBinaryStl(std::string_view bytes, ModelFile& model) {
+void readBinaryStl(std::string_view bytes, ModelReading& reading) {
+    const ModelFile& model = reading.model;
     const std::uint64_t facets = claimedStlFacets(bytes), needed = stlHeaderBytes + facets * stlFacetBytes;
-    // A few stray bytes at the end are common; room for a whole facet means that the count is wrong.
-    if (bytes.size() < needed || bytes.size() >= needed + stlFacetBytes) {
+    // Padding and a few stray bytes at the end are common; a whole facet more means that the count is wrong.
+    if (bytes.size() < needed ||
+        (bytes.size() >= needed + stlFacetBytes && !isFilePadding(bytes.substr(needed)))) {
         refuseFile(model.path, concat("a binary STL of ", countText(facets, "triangle"), " takes ", needed,
                                       " bytes, but this has ", bytes.size(), "; it is damaged or cut short"));
     }
     ImportBudget budget(model.path);
     ImportBudget(model.path).spendTriangles(facets);
-    MeshBuilder mesh(budget);
+    MeshBuilder mesh(budget, "");
     for (std::size_t facet = 0; facet < facets; ++facet) {
         const auto vectors = loadBytes<std::array<Vec3f, 4>>(&bytes[stlHeaderBytes + facet * stlFacetBytes]);
         mesh.addPolygon(std::array{Corner{vectors[1].as<double>()}, Corner{vectors[2].as<double>()},
                                    Corner{vectors[3].as<double>()}});
     }
-    addPlainNode(model, "", mesh);
+    addPlainNode(reading, "", mesh);
 }
 
 void expectStlWord(TextCursor& cursor, std::string_view found, std::string_view wanted) {
@@ -60,20 +61,34 @@ void readStlFacet(TextCursor& cursor, MeshBuilder& mesh) {
     mesh.addPolygon(corners);
 }
 
+/// The first word of the next line that belongs to the format. Programs add others, for colours say.
+std::string_view nextStlStatement(TextCursor& cursor, FlawLog& flaws) {
+    for (std::string_view word = cursor.nextWord();; word = cursor.nextWord()) {
+        const std::string lower = lowerCase(word);
+        const auto has = [&lower](const char* part) { return lower.find(part) != std::string::npos; };
+        if (word.empty() || has("solid") || has("facet") || has("outer") || has("loop") || has("vertex")) {
+            return word;
+        }
+        flaws.note(concat(cursor.place(), " (", quote(word), ')'), "is no STL statement, and is skipped");
+        cursor.restOfLine();
+    }
+}
+
 /// Each solid is a node.
-void readTextStl(std::string_view text, ModelFile& model) {
-    ImportBudget budget(model.path);
-    TextCursor cursor(text, model.path);
-    for (std::string_view word = cursor.nextWord(); !word.empty(); word = cursor.nextWord()) {
+void readTextStl(std::string_view text, ModelReading& reading) {
+    ImportBudget budget(reading.model.path);
+    TextCursor cursor(text, reading.model.path);
+    const auto next = [&] { return nextStlStatement(cursor, reading.flaws); };
+    for (std::string_view word = next(); !word.empty(); word = next()) {
         expectStlWord(cursor, word, "solid");
         const std::string_view name = cursor.restOfLine();
-        MeshBuilder mesh(budget);
-        for (word = cursor.nextWord(); lowerCase(word) == "facet"; word = cursor.nextWord()) {
+        MeshBuilder mesh(budget, name);
+        for (word = next(); lowerCase(word) == "facet"; word = next()) {
             readStlFacet(cursor, mesh);
         }
         expectStlWord(cursor, word, "endsolid");
         cursor.restOfLine();
-        addPlainNode(model, name, mesh);
+        addPlainNode(reading, name, mesh);
     }
 }
 
@@ -90,11 +105,11 @@ bool isTextStl(std::string_view bytes) {
 
 } // namespace
 
-void readStl(std::string contents, ModelFile& model) {
+void readStl(std::string contents, ModelReading& reading) {
     if (isTextStl(contents)) {
-        readTextStl(decodeText(std::move(contents), model.path), model);
+        readTextStl(reading.text(std::move(contents)), reading);
     } else {
-        readBinaryStl(contents, model);
+        readBinaryStl(contents, reading);
     }
 }
 

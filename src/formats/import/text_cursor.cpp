@@ -1,9 +1,10 @@
 #include "formats/import/text_cursor.hpp"
 
-#include "core/error.hpp"
+#include "formats/files.hpp"
 
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace rv {
 namespace {
@@ -25,8 +26,25 @@ bool isBlankInLine(char letter) {
 
 } // namespace
 
+std::optional<double> parseAnyNumber(std::string_view text) {
+    if (const std::optional<double> value = parseWhole<double>(text)) {
+        return value;
+    }
+    if (text.starts_with("1.#") || text.starts_with("-1.#")) {
+        return std::numeric_limits<double>::quiet_NaN();
+    }
+    // What is left is no number, or one beyond the range of a double.
+    const std::size_t mark = text.find_first_of("eE");
+    const std::optional<std::int64_t> exponent =
+        mark == std::string_view::npos ? std::nullopt : parseInteger(text.substr(mark + 1));
+    if (!exponent || !parseWhole<double>(text.substr(0, mark))) {
+        return std::nullopt;
+    }
+    return *exponent < 0 ? 0 : std::numeric_limits<double>::infinity();
+}
+
 std::optional<double> parseNumber(std::string_view text) {
-    const std::optional<double> value = parseWhole<double>(text);
+    const std::optional<double> value = parseAnyNumber(text);
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
@@ -51,6 +69,15 @@ void refuseFile(const Path& file, std::string_view problem) {
     throw Error(Fault::input, concat(file, ": ", problem));
 }
 
+std::string problemOf(const Error& error, const Path& file) {
+    const std::string message = error.what(), start = concat(file, ": ");
+    return message.starts_with(start) ? message.substr(start.size()) : message;
+}
+
+std::string decodeName(std::string_view name, const Path& file) {
+    return decodeText(concat("  ", name), file).substr(2); // Spaces rule out UTF-16.
+}
+
 std::string_view TextCursor::word() {
     const auto continues = [this] { return text_[at_] == '\\' && atLineEnd(at_ + 1); };
     while (!atLineEnd(at_) && (isBlankInLine(text_[at_]) || continues())) {
@@ -61,7 +88,11 @@ std::string_view TextCursor::word() {
         }
     }
     const std::size_t start = at_;
-    while (!atLineEnd(at_) && !isBlankInLine(text_[at_]) && text_[at_] != '#' && !continues()) {
+    const auto atComment = [&] {
+        const std::string_view before = text_.substr(start, at_ - start);
+        return text_[at_] == '#' && before != "1." && before != "-1."; // Those start a NaN from Windows.
+    };
+    while (!atLineEnd(at_) && !isBlankInLine(text_[at_]) && !atComment() && !continues()) {
         ++at_;
     }
     return text_.substr(start, at_ - start);
@@ -101,6 +132,11 @@ double TextCursor::number(std::string_view word, std::string_view wanted) const 
     return *value;
 }
 
+double TextCursor::anyNumber(std::string_view word, std::string_view wanted) const {
+    const std::optional<double> value = parseAnyNumber(word);
+    return value ? *value : number(word, wanted);
+}
+
 void TextCursor::unexpected(std::string_view found, std::string_view wanted) const {
     if (!found.empty()) {
         refuse(concat("found ", quote(found), " instead of ", wanted));
@@ -109,7 +145,7 @@ void TextCursor::unexpected(std::string_view found, std::string_view wanted) con
 }
 
 void TextCursor::refuse(std::string_view problem) const {
-    refuseFile(file_, concat("line ", line_, ": ", problem));
+    refuseFile(file_, concat(place(), ": ", problem));
 }
 
 } // namespace rv

@@ -1,6 +1,7 @@
 // Steps through the words and numbers of a text file, and says where it is when something is wrong.
 #pragma once
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 
 #include <optional>
@@ -9,13 +10,28 @@ namespace rv {
 
 /// All of `text` as a finite number, whatever the locale. A leading plus sign is allowed.
 std::optional<double> parseNumber(std::string_view text);
+/// The same, but also the ways in which programs print what is not finite, such as "nan" and "-1.#IND".
+std::optional<double> parseAnyNumber(std::string_view text);
 std::optional<std::int64_t> parseInteger(std::string_view text);
 
 /// Without white space at either end.
 std::string_view trimmed(std::string_view text);
 
+/// What may follow the end of a file's data: zeros, the mark that ended a file under DOS, and blanks.
+inline constexpr std::string_view filePadding{"\0\x1A \t\r\n", 6};
+
+inline bool isFilePadding(std::string_view bytes) {
+    return bytes.find_first_not_of(filePadding) == std::string_view::npos;
+}
+
 /// Throws the input error "FILE: PROBLEM".
 [[noreturn]] void refuseFile(const Path& file, std::string_view problem);
+
+/// The PROBLEM of such an error.
+std::string problemOf(const Error& error, const Path& file);
+
+/// A name or a path from inside a file, made valid UTF-8.
+std::string decodeName(std::string_view name, const Path& file);
 
 /// Lines end with LF, CRLF or CR, and go on after a final backslash.
 class TextCursor {
@@ -34,11 +50,17 @@ public:
     /// `word` as a number. `wanted` says what it is for.
     double number(std::string_view word, std::string_view wanted) const;
 
+    /// The same for a number that may be other than finite.
+    double anyNumber(std::string_view word, std::string_view wanted) const;
+
     /// Refuses the file at the current line: `found` stands where `wanted` should.
     [[noreturn]] void unexpected(std::string_view found, std::string_view wanted) const;
     [[noreturn]] void refuse(std::string_view problem) const;
 
     std::size_t offset() const { return at_; }
+    bool atEnd() const { return at_ == text_.size(); }
+    /// "line 12"
+    std::string place() const { return concat("line ", line_); }
 
 private:
     bool atLineEnd(std::size_t at) const {

@@ -1,5 +1,5 @@
 // Reads the takes of an FBX: stacks of layers of curve nodes, each with a curve for each axis.
-#include "formats/bytes.hpp"
+#include "formats/import/fbx/curves.hpp"
 #include "formats/import/fbx/objects.hpp"
 #include "formats/import/mesh_builder.hpp"
 #include "formats/import/text_cursor.hpp"
@@ -9,9 +9,6 @@
 namespace rv {
 namespace {
 
-// Bits of a key's flags.
-constexpr std::uint32_t fbxConstantKey = 0x2, fbxCubicKey = 0x8, fbxConstantTakesNext = 0x100;
-
 std::optional<double> fbxFrameRate(const FbxObjects& objects) {
     constexpr std::size_t custom = 14;
     constexpr double ntsc = 1000.0 / 1001;
@@ -19,9 +16,9 @@ std::optional<double> fbxFrameRate(const FbxObjects& objects) {
                                            30, 30 * ntsc, 30 * ntsc, 25,        24,        1000, 24 * ntsc,
                                            0,  96,        72,        60 * ntsc, 120 * ntsc};
     const FbxRecord& settings = objects.file().root()["GlobalSettings"];
-    const double mode = objects.number(settings, "TimeMode", 0);
+    const double mode = objects.soundNumber(settings, "TimeMode").value_or(0);
     const double rate = mode == custom
-                            ? objects.number(settings, "CustomFrameRate", 0)
+                            ? objects.soundNumber(settings, "CustomFrameRate").value_or(0)
                             : (mode > 0 && mode < rates.size() ? rates[static_cast<std::size_t>(mode)] : 0);
     return rate > 0 ? std::optional(rate) : std::nullopt;
 }
@@ -36,18 +33,14 @@ double fbxTicksPerSecond(const FbxFile& file) {
     return optedIn ? 141'120'000.0 : 46'186'158'000.0;
 }
 
-bool curveChanges(const Curve& curve, std::size_t key) {
-    return curve.values[key] != curve.values[key + 1] ||
-           (curve.segments[key] == Curve::Segment::cubic &&
-            (curve.slopesOut[key] != 0 || curve.slopesIn[key + 1] != 0));
-}
-
 class FbxTakeReader {
 public:
     FbxTakeReader(const FbxObjects& objects, FbxRig& fbx)
-        : objects_(objects), file_(objects.file()), ticksPerSecond_(fbxTicksPerSecond(file_)),
-          fps_(fbx.rig.fps) {
+        : objects_(objects), file_(objects.file()), ticksPerSecond_(fbxTicksPerSecond(file_)) {
         for (std::uint32_t node = 0; node < fbx.models.size(); ++node) {
+            if (fbx.lowerLevelOf[node] != nullptr) {
+                continue;
+            }
             addTargets(*fbx.models[node], node);
             for (const FbxLink& geometry : objects.attachedTo(*fbx.models[node], "Geometry")) {
                 for (const FbxLink& deformer : objects.attachedTo(*geometry.object, "Deformer")) {
@@ -61,6 +54,18 @@ public:
 
     Animation read(const FbxRecord& stack) {
         Animation take{.name = file_.nameOf(stack), .take = spanOf(stack)};
+        try {
+            addLayers(stack, take);
+        } catch (const Error& error) {
+            take.damage = problemOf(error, file_.path());
+        }
+        return take;
+    }
+
+private:
+    using Target = std::pair<std::uint32_t, std::string_view>; ///< A node and one of its properties.
+
+    void addLayers(const FbxRecord& stack, Animation& take) {
         std::set<Target> driven;
         for (const FbxLink& layer : objects_.attachedTo(stack, "AnimationLayer")) {
             for (const FbxLink& curveNode : objects_.attachedTo(*layer.object, "AnimationCurveNode")) {
@@ -76,11 +81,7 @@ public:
                 }
             }
         }
-        return take;
     }
-
-private:
-    using Target = std::pair<std::uint32_t, std::string_view>; ///< A node and one of its properties.
 
     /// A time of 0 is the default, and is left out. Some exporters give the span only in the older section.
     std::optional<TakeSpan> spanOf(const FbxRecord& stack) const {
@@ -119,7 +120,7 @@ private:
         const std::vector<FbxLink> links = objects_.attachedTo(curveNode, "AnimationCurve");
         if (property != "Lcl Translation" && property != "Lcl Rotation" && property != "Lcl Scaling") {
             for (const FbxLink& link : links) {
-                reportOtherCurve(readCurve(*link.object), target, take);
+                reportOtherCurve(*link.object, target, take);
             }
             return;
         }
@@ -138,7 +139,7 @@ private:
             curve.node = node;
             curve.slot = slot + axis;
             if (!curve.times.empty()) {
-                reportDoubts(curve, *link->object, take);
+                reportExtrapolation(curve, *link->object, take);
             }
             if (!curve.values.empty()) {
                 take.curves.push_back(std::move(curve));
@@ -146,13 +147,18 @@ private:
         }
     }
 
-    static void reportOtherCurve(const Curve& curve, Target target, Animation& take) {
+    void reportOtherCurve(const FbxRecord& source, Target target, Animation& take) {
         const auto [node, property] = target;
         const auto has = [name = property](std::string_view part) {
             return name.find(part) != std::string_view::npos;
         };
-        if (std::adjacent_find(curve.values.begin(), curve.values.end(), std::not_equal_to()) ==
-            curve.values.end()) {
+        const FbxValue& values = source["KeyValueFloat"].value();
+        spend(values.size());
+        std::size_t alike = 1;
+        while (alike < values.size() && values[alike] == values[0]) {
+            ++alike;
+        }
+        if (alike >= values.size()) {
             return;
         }
         if (property == "DeformPercent") {
@@ -168,20 +174,7 @@ private:
         }
     }
 
-    /// Programs differ in how they work out and weight tangents, and in what follows the last key.
-    void reportDoubts(const Curve& curve, const FbxRecord& source, Animation& take) const {
-        constexpr double usualFps = 24, sparseFrames = 1.5;
-        for (std::size_t key = 0; key + 1 < curve.times.size(); ++key) {
-            const double frames = (curve.times[key + 1] - curve.times[key]) * fps_.value_or(usualFps);
-            if (curve.segments[key] == Curve::Segment::cubic && frames > sparseFrames &&
-                curveChanges(curve, key)) {
-                take.flaws.push_back(
-                    {curve.node,
-                     "has curves between sparse keys, which are exact on the keys but may differ "
-                     "from the authoring program between them; bake the animation when exporting",
-                     false, curve.times[key], curve.times[key + 1]});
-            }
-        }
+    static void reportExtrapolation(const Curve& curve, const FbxRecord& source, Animation& take) {
         const char* const repeats = "has curves that go on beyond their keys, but they are held still there; "
                                     "bake the animation when exporting";
         const auto extrapolates = [&source](std::string_view side) {
@@ -196,78 +189,14 @@ private:
         }
     }
 
-    [[noreturn]] void refuseCurve(const FbxRecord& source) const {
-        refuseFile(file_.path(),
-                   concat("animation curve ", source.value().integer,
-                          " has keys that are out of order, incomplete or not finite; the file is damaged"));
-    }
-
-    /// A text file writes these floats as the integers with the same bits.
-    double slopeAt(const FbxValue& data, std::size_t index) const {
-        const double stored = data[index];
-        const bool isBits = !file_.isBinary() && stored == std::floor(stored) && std::abs(stored) < 0x1p32 &&
-                            file_.root()["FBXHeaderExtension"]["FBXVersion"].value().integer >= 7200;
-        return isBits ? std::bit_cast<float>(static_cast<std::uint32_t>(static_cast<std::int64_t>(stored)))
-                      : stored;
-    }
-
-    /// Runs of keys share attributes: flags, the slope out of the key and the slope into the next.
-    void readSegments(const FbxRecord& source, Curve& curve) const {
-        using Segment = Curve::Segment;
-        const FbxValue &flags = source["KeyAttrFlags"].value(), &runs = source["KeyAttrRefCount"].value(),
-                       &data = source["KeyAttrDataFloat"].value();
-        if (runs.size() != flags.size() || data.size() != 4 * flags.size()) {
-            refuseCurve(source);
-        }
-        curve.slopesIn = {0};
-        for (std::size_t run = 0; run < runs.size(); ++run) {
-            if (!(runs[run] >= 0 && curve.segments.size() + runs[run] <= curve.times.size() &&
-                  std::abs(flags[run]) < 0x1p32)) {
-                refuseCurve(source);
-            }
-            const auto bits = static_cast<std::uint32_t>(static_cast<std::int64_t>(flags[run]));
-            Segment segment = (bits & fbxCubicKey) != 0 ? Segment::cubic : Segment::linear;
-            if ((bits & fbxConstantKey) != 0) {
-                segment = (bits & fbxConstantTakesNext) != 0 ? Segment::jump : Segment::hold;
-            }
-            const std::size_t end = curve.segments.size() + static_cast<std::size_t>(runs[run]);
-            curve.segments.resize(end, segment);
-            curve.slopesOut.resize(end, segment == Segment::cubic ? slopeAt(data, 4 * run) : 0);
-            curve.slopesIn.resize(end + 1, segment == Segment::cubic ? slopeAt(data, 4 * run + 1) : 0);
-        }
-    }
-
     Curve readCurve(const FbxRecord& source) {
-        const FbxValue &times = source["KeyTime"].value(), &values = source["KeyValueFloat"].value();
-        if (values.size() != times.size()) {
-            refuseCurve(source);
-        }
-        spend(times.size());
-        Curve curve;
-        for (std::size_t key = 0; key < times.size(); ++key) {
-            curve.times.push_back(times[key] / ticksPerSecond_);
-            curve.values.push_back(values[key]);
-        }
-        if (curve.times.empty()) {
-            return curve;
-        }
-        readSegments(source, curve);
-        const auto isSound = [](const std::vector<double>& numbers) {
-            return std::all_of(numbers.begin(), numbers.end(),
-                               [](double n) { return std::abs(n) <= largestModelNumber; });
-        };
-        if (curve.segments.size() != curve.times.size() || !isSound(curve.times) || !isSound(curve.values) ||
-            !isSound(curve.slopesIn) || !isSound(curve.slopesOut) ||
-            !std::is_sorted(curve.times.begin(), curve.times.end())) {
-            refuseCurve(source);
-        }
-        return curve;
+        spend(source["KeyTime"].value().size());
+        return readFbxCurve(source, file_, ticksPerSecond_);
     }
 
     const FbxObjects& objects_;
     const FbxFile& file_;
     double ticksPerSecond_;
-    std::optional<double> fps_;
     std::multimap<const FbxRecord*, Target> targets_; ///< By curve node.
     std::uint64_t keys_ = 0;
 };

@@ -1,15 +1,11 @@
-// Reads an FBX model. Assimp supplies the meshes and materials, once the file has been checked. Transforms
-// and curves come from the records, because Assimp rounds the first to float and drops the tangents of the
-// second.
-#include "formats/files.hpp"
-#include "formats/import/fbx/objects.hpp"
+// Reads an FBX model: its units and axes, and a mesh for each node that shows one.
+#include "formats/import/fbx/blend_shapes.hpp"
+#include "formats/import/fbx/materials.hpp"
 #include "formats/import/fbx/polygons.hpp"
 #include "formats/import/readers.hpp"
 #include "formats/import/text_cursor.hpp"
 
-#include <assimp/Importer.hpp>
-#include <assimp/config.h>
-#include <assimp/scene.h>
+#include <utility>
 
 namespace rv {
 namespace {
@@ -30,205 +26,215 @@ void readFbxUnitsAndAxes(const FbxObjects& objects, ModelFile& model) {
     }
 }
 
-/// What the records say that a node's mesh has, to hold Assimp's result against.
-struct FbxMeshFacts {
-    std::size_t triangles = 0;
-    bool normals = false, uvs = false, colors = false;
-    std::vector<const FbxRecord*> materials;
+bool isCurvedFbxSurface(const FbxRecord& geometry) {
+    const std::string kind = lowerCase(geometry.value(2).bytes);
+    return kind == "nurbssurface" || kind == "nurb" || kind == "patch" || kind == "trimnurbssurface";
+}
+
+struct FbxGeometryData {
+    FbxPolygons polygons;
+    std::vector<Vec3> offsets; ///< Of each point, by blend shapes. It may be empty.
+
+    const FbxLayer* first(std::string_view kind) const {
+        const std::vector<const FbxLayer*> layers = polygons.layersOf(kind);
+        return layers.empty() ? nullptr : layers[0];
+    }
+
+    /// For each material's index, in the order first met, the first corner of each polygon that wears it.
+    std::vector<std::pair<std::int32_t, std::vector<FbxCorner>>> polygonsByMaterial() const {
+        const FbxLayer* const slots = first("Material");
+        std::vector<std::pair<std::int32_t, std::vector<FbxCorner>>> groups;
+        std::map<std::int32_t, std::size_t> groupOf;
+        bool isFirst = true;
+        polygons.forEachCorner([&](const FbxCorner& corner, bool isLast) {
+            if (std::exchange(isFirst, isLast)) {
+                const auto slot =
+                    static_cast<std::int32_t>(slots != nullptr ? slots->values[slots->indexAt(corner)] : 0);
+                const std::size_t group = groupOf.try_emplace(slot, groups.size()).first->second;
+                if (group == groups.size()) {
+                    groups.emplace_back(slot, std::vector<FbxCorner>());
+                }
+                groups[group].second.push_back(corner);
+            }
+        });
+        return groups;
+    }
 };
 
-std::map<const FbxRecord*, FbxMeshFacts> checkFbxMeshes(const FbxObjects& objects, ModelFile& model) {
-    std::map<const FbxRecord*, FbxMeshFacts> facts;
-    for (const FbxRecord& object : objects.all()) {
-        if (isFbxMesh(object)) {
-            const FbxPolygons polygons(object, objects.file());
-            const auto uvSets = static_cast<std::uint32_t>(polygons.layersOf("UV").size());
-            facts[&object] = {polygons.triangles, !polygons.layersOf("Normal").empty(), uvSets > 0,
-                              !polygons.layersOf("Color").empty()};
-            model.droppedUvSets = std::max(model.droppedUvSets + 1, uvSets) - 1;
+/// The layers that a run of polygons takes its attributes from. Any may be null.
+class FbxCornerSource {
+public:
+    FbxCornerSource(const FbxGeometryData& geometry, std::string_view uvSet)
+        : uvs(geometry.first("UV")), colors(geometry.first("Color")), geometry_(geometry) {
+        for (const FbxLayer* layer : geometry.polygons.layersOf("UV")) {
+            uvs = layer->name == uvSet && uvs->name != uvSet && !uvSet.empty() ? layer : uvs;
+        }
+        // The stored directions are those of the base shape, and the tangents those of the first UV set.
+        if (geometry.offsets.empty()) {
+            normals_ = geometry.first("Normal");
+        }
+        if (normals_ != nullptr && uvs == geometry.first("UV")) {
+            tangents_ = geometry.first("Tangent");
+            binormals_ = geometry.first("Binormal");
         }
     }
-    return facts;
-}
 
-std::vector<FbxMeshFacts> fbxNodeFacts(const FbxObjects& objects, const FbxRig& fbx, ModelFile& model) {
-    std::map<const FbxRecord*, FbxMeshFacts> ofGeometry = checkFbxMeshes(objects, model);
-    ImportBudget budget(model.path);
-    std::vector<FbxMeshFacts> ofNode(fbx.models.size());
-    for (std::size_t node = 0; node < ofNode.size(); ++node) {
-        FbxMeshFacts& facts = ofNode[node];
-        for (const FbxLink& link : objects.attachedTo(*fbx.models[node], "Geometry")) {
-            const FbxMeshFacts& more = ofGeometry[link.object];
-            facts = {facts.triangles + more.triangles, facts.normals || more.normals, facts.uvs || more.uvs,
-                     facts.colors || more.colors};
-            if (const std::string kind = lowerCase(link.object->value(2).bytes);
-                kind == "nurbssurface" || kind == "nurb" || kind == "patch" || kind == "trimnurbssurface") {
-                refuseFile(model.path,
-                           concat("node ", quote(fbx.rig.nodes[node].name),
-                                  " is a curved surface; convert it to polygons before exporting"));
+    Corner at(const FbxCorner& corner) const {
+        const FbxValue& points = geometry_.polygons.points;
+        Vec3 position{points[3 * corner.point], points[3 * corner.point + 1], points[3 * corner.point + 2]};
+        position += geometry_.offsets.empty() ? Vec3{} : geometry_.offsets[corner.point];
+        // Through float, as every engine's importer takes it.
+        Corner result{.position = position.as<float>().as<double>(),
+                      .normal = vectorAt(normals_, corner),
+                      .tangent = {vectorAt(tangents_, corner), 1}};
+        if (dot(cross(result.normal, result.tangent.direction), vectorAt(binormals_, corner)) < 0) {
+            result.tangent.sign = -1;
+        }
+        if (uvs != nullptr) {
+            const std::int32_t index = uvs->indexAt(corner);
+            result.uv = {uvs->component(index, 0), uvs->component(index, 1)};
+        }
+        if (const std::int32_t index = colors != nullptr ? colors->indexAt(corner) : -1; index >= 0) {
+            result.color = {colors->component(index, 0), colors->component(index, 1),
+                            colors->component(index, 2), colors->component(index, 3)};
+        }
+        return result;
+    }
+
+    const FbxLayer *uvs, *colors;
+
+private:
+    static Vec3f vectorAt(const FbxLayer* layer, const FbxCorner& corner) {
+        if (layer == nullptr) {
+            return {};
+        }
+        const std::int32_t index = layer->indexAt(corner);
+        return {layer->component(index, 0), layer->component(index, 1), layer->component(index, 2)};
+    }
+
+    const FbxGeometryData& geometry_;
+    const FbxLayer *normals_ = nullptr, *tangents_ = nullptr, *binormals_ = nullptr;
+};
+
+class FbxMeshReader {
+public:
+    FbxMeshReader(const FbxObjects& objects, ModelReading& reading)
+        : objects_(objects), reading_(reading), model_(reading.model), materials_(objects, reading),
+          listed_(model_.path), built_(model_.path) {}
+
+    void read(FbxRig& fbx) {
+        // Every node is counted before any is built, so that too large a model takes no memory.
+        std::vector<Makings> makings;
+        for (std::size_t node = 0; node < fbx.models.size(); ++node) {
+            makings.push_back(makingsOf(*fbx.models[node], fbx.rig.nodes[node].name, fbx.lowerLevelOf[node]));
+        }
+        std::map<Makings, std::uint32_t> meshOf;
+        for (std::uint32_t node = 0; node < makings.size(); ++node) {
+            if (makings[node].first.empty()) {
+                continue;
+            }
+            const auto [entry, isNew] =
+                meshOf.try_emplace(makings[node], static_cast<std::uint32_t>(meshOf.size()));
+            if (isNew) {
+                model_.meshes.push_back(build(makings[node], fbx.rig.nodes[node].name));
+            }
+            model_.nodes.push_back({.mesh = entry->second});
+            fbx.rig.meshNodes.push_back(node);
+        }
+    }
+
+private:
+    /// A node's geometries and materials. Nodes that have the same share a mesh.
+    using Makings = std::pair<std::vector<const FbxRecord*>, std::vector<const FbxRecord*>>;
+
+    const FbxGeometryData& dataOf(const FbxRecord& geometry, std::string_view place) {
+        auto found = geometries_.find(&geometry);
+        if (found == geometries_.end()) {
+            FbxGeometryData data{FbxPolygons(geometry, objects_.file(), place, reading_.flaws),
+                                 standingFbxOffsets(objects_, geometry, blendWork_, reading_.flaws)};
+            const auto uvSets = static_cast<std::uint32_t>(data.polygons.layersOf("UV").size());
+            model_.droppedUvSets = std::max(model_.droppedUvSets + 1, uvSets) - 1;
+            found = geometries_.emplace(&geometry, std::move(data)).first;
+        }
+        return found->second;
+    }
+
+    Makings makingsOf(const FbxRecord& node, const std::string& name, const FbxRecord* lowerLevelOf) {
+        const std::string place = concat("node ", quote(name));
+        Makings makings;
+        for (const auto& [geometry, property] : objects_.attachedTo(node, "Geometry")) {
+            if (lowerLevelOf != nullptr) {
+                reading_.flaws.note(concat("the LOD group ", quote(objects_.file().nameOf(*lowerLevelOf))),
+                                    "gives only its first level of detail; the others are left out");
+            } else if (isCurvedFbxSurface(*geometry)) {
+                reading_.flaws.note(
+                    place, "is a curved surface, and is left out; convert it to polygons before exporting");
+            } else if (isFbxMesh(*geometry)) {
+                const FbxPolygons& polygons = dataOf(*geometry, place).polygons;
+                listed_.spendTriangles(std::max(polygons.triangles, polygons.corners.size() / 3));
+                if (polygons.triangles > 0) {
+                    makings.first.push_back(geometry);
+                }
             }
         }
-        for (const FbxLink& link : objects.attachedTo(*fbx.models[node], "Material")) {
-            facts.materials.push_back(link.object);
+        for (const FbxLink& link : objects_.attachedTo(node, "Material")) {
+            makings.second.push_back(link.object);
         }
-        budget.spendTriangles(facts.triangles);
+        return makings;
     }
-    return ofNode;
-}
 
-/// A copy of the file in which Assimp finds only what has been checked. It reads curves and deformers even
-/// when told not to, and aborts on odd ones; a record whose name is changed is one that it skips.
-std::string screenedForAssimp(const FbxObjects& objects) {
-    const std::string_view contents = objects.file().contents();
-    std::string copy(contents);
-    for (const FbxRecord& object : objects.all()) {
-        if (object.exists() && !isFbxMesh(object) && object.name != "Model" && object.name != "Material") {
-            copy[object.name.data() - contents.data()] = '_';
-        }
-    }
-    return copy;
-}
-
-const aiScene& loadWithAssimp(Assimp::Importer& importer, const FbxObjects& objects) {
-    const FbxFile& file = objects.file();
-    const std::string bytes = screenedForAssimp(objects);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-    const aiScene* const scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, "fbx");
-    if (scene == nullptr || scene->mRootNode == nullptr) {
-        refuseFile(file.path(), concat("the FBX cannot be read: ", quote(importer.GetErrorString())));
-    }
-    return *scene;
-}
-
-std::size_t assimpTriangles(const aiScene& scene, const aiNode& node) {
-    std::size_t triangles = 0;
-    for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
-        for (const aiFace& face : std::span(scene.mMeshes[mesh]->mFaces, scene.mMeshes[mesh]->mNumFaces)) {
-            triangles += std::max(face.mNumIndices, 2U) - 2;
-        }
-    }
-    return triangles;
-}
-
-/// Depth first, as in the rig.
-void listAssimpMeshNodes(const aiScene& scene, const aiNode& node, std::vector<const aiNode*>& list) {
-    if (assimpTriangles(scene, node) > 0) {
-        list.push_back(&node);
-    }
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-        listAssimpMeshNodes(scene, *child, list);
-    }
-}
-
-Material fromAssimp(const aiMaterial& source, const Path& file) {
-    const std::string name = source.GetName().C_Str();
-    if (name == AI_DEFAULT_MATERIAL_NAME) {
-        return {};
-    }
-    aiColor3D color(1, 1, 1);
-    float opacity = 1;
-    source.Get(AI_MATKEY_COLOR_DIFFUSE, color);
-    source.Get(AI_MATKEY_OPACITY, opacity);
-    return {name.empty() ? Material{}.name : decodeText(name, file), {color.r, color.g, color.b, opacity}};
-}
-
-Corner assimpCorner(const aiMesh& mesh, unsigned vertex) {
-    const auto at = [vertex](const aiVector3D* values) {
-        return values != nullptr ? Vec3f{values[vertex].x, values[vertex].y, values[vertex].z} : Vec3f{};
-    };
-    Corner corner{.position = at(mesh.mVertices).as<double>(),
-                  .normal = at(mesh.mNormals),
-                  .tangent = {at(mesh.mTangents), 1},
-                  .uv = {at(mesh.mTextureCoords[0]).x, at(mesh.mTextureCoords[0]).y}};
-    if (dot(cross(corner.normal, corner.tangent.direction), at(mesh.mBitangents)) < 0) {
-        corner.tangent.sign = -1;
-    }
-    if (const aiColor4D* const colors = mesh.mColors[0]) {
-        corner.color = {colors[vertex].r, colors[vertex].g, colors[vertex].b, colors[vertex].a};
-    }
-    return corner;
-}
-
-/// Assimp splits a mesh by material; this joins it again.
-Mesh joinAssimpMeshes(const aiScene& scene, std::span<const unsigned> meshes, ImportBudget& budget) {
-    MeshBuilder builder(budget);
-    std::vector<Corner> corners;
-    for (const unsigned index : meshes) {
-        const aiMesh& mesh = *scene.mMeshes[index];
-        builder.hasUvs |= mesh.HasTextureCoords(0);
-        builder.hasColors |= mesh.HasVertexColors(0);
-        builder.useMaterial(mesh.mMaterialIndex < scene.mNumMaterials
-                                ? fromAssimp(*scene.mMaterials[mesh.mMaterialIndex], budget.file())
-                                : Material{});
-        for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+    static void addPolygons(const FbxPolygons& polygons, std::span<const FbxCorner> starts,
+                            const FbxCornerSource& source, MeshBuilder& mesh) {
+        std::vector<Corner> corners;
+        for (FbxCorner corner : starts) {
             corners.clear();
-            for (unsigned i = 0; face.mNumIndices >= 3 && i < face.mNumIndices; ++i) {
-                corners.push_back(assimpCorner(mesh, face.mIndices[i]));
+            for (bool isLast = false; !isLast; ++corner.index) {
+                isLast = polygons.findPoint(corner);
+                corners.push_back(source.at(corner));
             }
-            if (!corners.empty()) {
-                builder.addPolygon(corners);
+            if (corners.size() >= 3) {
+                mesh.addPolygon(corners);
             }
         }
     }
-    return builder.finish();
-}
 
-/// What of a node's look did not come through, if anything. `first` is the first node with the same mesh.
-const char* lostFromFbxMesh(const Mesh& mesh, const FbxMeshFacts& facts, const FbxMeshFacts& first) {
-    if ((facts.normals && mesh.normals.empty()) || (facts.uvs && mesh.uvs.empty()) ||
-        (facts.colors && mesh.colors.empty())) {
-        return " has normals, UVs or colours in a layout that cannot be read, so they are left out";
+    Mesh build(const Makings& makings, std::string_view name) {
+        const auto& [geometries, materials] = makings;
+        MeshBuilder mesh(built_, name);
+        for (const FbxRecord* geometry : geometries) {
+            const FbxGeometryData& data = geometries_.at(geometry);
+            for (const auto& [slot, starts] : data.polygonsByMaterial()) {
+                const auto& [material, uvSet] =
+                    materials_[slot >= 0 && slot < std::ssize(materials) ? materials[slot] : nullptr];
+                const FbxCornerSource source(data, uvSet);
+                mesh.hasUvs |= source.uvs != nullptr;
+                mesh.hasColors |= source.colors != nullptr;
+                mesh.useMaterial(material);
+                addPolygons(data.polygons, starts, source, mesh);
+            }
+        }
+        return mesh.finish(reading_.flaws);
     }
-    return facts.materials != first.materials
-               ? " is an instance with materials of its own, but gets those of the first instance"
-               : nullptr;
-}
 
-void addFbxMeshes(const aiScene& scene, std::span<const FbxMeshFacts> facts, Rig& rig, ModelFile& model) {
-    std::vector<const aiNode*> found;
-    listAssimpMeshNodes(scene, *scene.mRootNode, found);
-    ImportBudget budget(model.path);
-    std::map<std::vector<unsigned>, std::uint32_t> built;
-    std::vector<std::uint32_t> firstNodes; // Of each mesh.
-    for (std::uint32_t node = 0; node < facts.size(); ++node) {
-        if (facts[node].triangles == 0) {
-            continue;
-        }
-        // Assimp skips what it cannot read, and says so only in its log.
-        const std::size_t next = model.nodes.size();
-        if (next == found.size() || assimpTriangles(scene, *found[next]) != facts[node].triangles) {
-            refuseFile(model.path, concat("the mesh of node ", quote(rig.nodes[node].name),
-                                          " cannot be read whole; export the model again, or as glTF"));
-        }
-        const std::vector<unsigned> meshes(found[next]->mMeshes,
-                                           found[next]->mMeshes + found[next]->mNumMeshes);
-        const auto [entry, isNew] = built.try_emplace(meshes, static_cast<std::uint32_t>(built.size()));
-        const std::uint32_t mesh = entry->second;
-        if (isNew) {
-            model.meshes.push_back(joinAssimpMeshes(scene, meshes, budget));
-            firstNodes.push_back(node);
-        }
-        const char* const lost = lostFromFbxMesh(model.meshes[mesh], facts[node], facts[firstNodes[mesh]]);
-        if (lost != nullptr && model.warnings.empty()) {
-            model.warnings.push_back(concat(model.path, ": node ", quote(rig.nodes[node].name), lost));
-        }
-        model.nodes.push_back({.mesh = mesh});
-        rig.meshNodes.push_back(node);
-    }
-}
+    const FbxObjects& objects_;
+    ModelReading& reading_;
+    ModelFile& model_;
+    FbxMaterials materials_;
+    ImportBudget listed_, built_;
+    std::uint64_t blendWork_ = 0;
+    std::map<const FbxRecord*, FbxGeometryData> geometries_;
+};
 
 } // namespace
 
-void readFbx(std::string contents, ModelFile& model) {
-    const FbxFile file(std::move(contents), model.path);
+void readFbx(std::string contents, ModelReading& reading) {
+    const FbxFile file(std::move(contents), reading.model.path);
     const FbxObjects objects(file);
-    readFbxUnitsAndAxes(objects, model);
-    FbxRig fbx = readFbxHierarchy(objects);
+    readFbxUnitsAndAxes(objects, reading.model);
+    FbxRig fbx = readFbxHierarchy(objects, reading.flaws);
     readFbxAnimations(objects, fbx);
-    const std::vector<FbxMeshFacts> facts = fbxNodeFacts(objects, fbx, model);
-    Assimp::Importer importer;
-    addFbxMeshes(loadWithAssimp(importer, objects), facts, fbx.rig, model);
-    attachRig(std::move(fbx.rig), model);
+    FbxMeshReader(objects, reading).read(fbx);
+    attachRig(std::move(fbx.rig), reading.model);
 }
 
 } // namespace rv

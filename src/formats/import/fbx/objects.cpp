@@ -1,5 +1,6 @@
 #include "formats/import/fbx/objects.hpp"
 
+#include "formats/import/fbx/polygons.hpp"
 #include "formats/import/mesh_builder.hpp"
 #include "formats/import/text_cursor.hpp"
 
@@ -24,7 +25,8 @@ FbxPivots readFbxPivots(const FbxObjects& objects, const FbxRecord& model) {
                      .scaleOffset = objects.vector(model, "ScalingOffset"),
                      .scalePivot = objects.vector(model, "ScalingPivot"),
                      .inherit = static_cast<FbxPivots::Inherit>(choice("InheritType", 3))};
-    if (objects.number(model, "RotationActive", 0) != 0) {
+    if (objects.number(model, "RotationActive", 0) != 0 &&
+        objects.number(model, "RotationSpaceForLimitOnly", 0) == 0) {
         pivots.order = orders[choice("RotationOrder", orders.size())];
         pivots.preRotation = fromEulerDegrees(objects.vector(model, "PreRotation"));
         pivots.postRotation = fromEulerDegrees(objects.vector(model, "PostRotation"));
@@ -54,12 +56,15 @@ class FbxHierarchyWalk {
 public:
     explicit FbxHierarchyWalk(const FbxObjects& objects) : objects_(objects) {}
 
-    FbxRig read() {
-        addChildren(objects_.scene(), RigNode::noParent, 0);
+    FbxRig read(FlawLog& flaws) {
+        addChildren(objects_.scene(), RigNode::noParent, 0, nullptr);
         for (const FbxRecord& object : objects_.all()) {
+            const std::vector<FbxLink> geometries = objects_.attachedTo(object, "Geometry");
             if (object.name == "Model" && !seen_.contains(&object) &&
-                !objects_.attachedTo(object, "Geometry").empty()) {
-                refuse(object, "is not connected to the scene, or lies in a cycle of parents");
+                std::any_of(geometries.begin(), geometries.end(),
+                            [](const FbxLink& link) { return isFbxMesh(*link.object); })) {
+                flaws.note(concat("node ", quote(objects_.file().nameOf(object))),
+                           "is not connected to the scene, or lies in a cycle of parents; it is left out");
             }
         }
         return std::move(fbx_);
@@ -71,7 +76,14 @@ private:
                    concat("node ", quote(objects_.file().nameOf(model)), ' ', problem));
     }
 
-    void addChildren(const FbxRecord& owner, std::uint32_t parent, std::size_t depth) {
+    bool isLodGroup(const FbxRecord& model) const {
+        const std::vector<FbxLink> attributes = objects_.attachedTo(model, "NodeAttribute");
+        return (attributes.empty() ? model : *attributes[0].object).value(2).bytes == "LodGroup";
+    }
+
+    void addChildren(const FbxRecord& owner, std::uint32_t parent, std::size_t depth,
+                     const FbxRecord* lowerLevelOf) {
+        const bool holdsLevels = isLodGroup(owner);
         for (const auto& [model, property] : objects_.attachedTo(owner, "Model")) {
             if (!property.empty()) {
                 continue; // A camera's target, say, and not a child.
@@ -84,7 +96,9 @@ private:
             }
             fbx_.models.push_back(model);
             fbx_.rig.nodes.push_back(readFbxNode(objects_, *model, parent));
-            addChildren(*model, static_cast<std::uint32_t>(fbx_.models.size() - 1), depth + 1);
+            fbx_.lowerLevelOf.push_back(lowerLevelOf);
+            addChildren(*model, static_cast<std::uint32_t>(fbx_.models.size() - 1), depth + 1, lowerLevelOf);
+            lowerLevelOf = holdsLevels && lowerLevelOf == nullptr ? &owner : lowerLevelOf;
         }
     }
 
@@ -104,10 +118,11 @@ FbxObjects::FbxObjects(const FbxFile& file) : file_(file) {
                                            " has no number of its own; the file is damaged"));
         }
     }
+    std::set<std::tuple<std::int64_t, std::int64_t, std::string_view>> met;
     for (const FbxRecord& connection : file.root()["Connections"].children) {
         const std::string_view kind = connection.value().bytes;
-        if (kind == "PP") {
-            continue; // From one property to another, which moves nothing.
+        if (kind == "PP" || kind == "PO") {
+            continue; // From a property, which moves nothing.
         }
         const auto find = [&](const FbxValue& id) {
             if (id.type != 'D' || id.number != static_cast<double>(id.integer)) {
@@ -117,9 +132,13 @@ FbxObjects::FbxObjects(const FbxFile& file) : file_(file) {
             return byId.find(id.integer);
         };
         const auto object = find(connection.value(1)), owner = find(connection.value(2));
-        if (object != byId.end() && owner != byId.end()) {
-            attached_[owner->second].push_back(
-                {object->second, kind == "OP" ? connection.value(3).bytes : ""});
+        if (object == byId.end() || owner == byId.end()) {
+            continue;
+        }
+        // Polygons pick their material by its place in the list, so there a repeat counts.
+        const std::string_view property = kind == "OP" ? connection.value(3).bytes : "";
+        if (object->second->name == "Material" || met.emplace(object->first, owner->first, property).second) {
+            attached_[owner->second].push_back({object->second, property});
         }
     }
     for (const FbxRecord& kind : file.root()["Definitions"].children) {
@@ -164,8 +183,15 @@ Vec3 FbxObjects::vector(const FbxRecord& object, std::string_view property, Vec3
                : fallback;
 }
 
-FbxRig readFbxHierarchy(const FbxObjects& objects) {
-    return FbxHierarchyWalk(objects).read();
+std::optional<double> FbxObjects::soundNumber(const FbxRecord& object, std::string_view property,
+                                              std::size_t index) const {
+    const FbxValue& value = findProperty(object, property).value(4 + index);
+    return value.type == 'D' && std::abs(value.number) <= largestModelNumber ? std::optional(value.number)
+                                                                             : std::nullopt;
+}
+
+FbxRig readFbxHierarchy(const FbxObjects& objects, FlawLog& flaws) {
+    return FbxHierarchyWalk(objects).read(flaws);
 }
 
 } // namespace rv

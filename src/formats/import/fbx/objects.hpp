@@ -1,6 +1,7 @@
 // The objects of an FBX file and the connections between them.
 #pragma once
 
+#include "formats/flaw_log.hpp"
 #include "formats/import/fbx/records.hpp"
 #include "formats/import/rig.hpp"
 
@@ -25,9 +26,13 @@ public:
     /// The objects of a kind, such as "Model", that are connected to `owner`, in the file's order.
     std::vector<FbxLink> attachedTo(const FbxRecord& owner, std::string_view kind) const;
 
-    /// A property of `object`, or else the file's default for its kind, or else `fallback`.
+    /// A property of `object`, or else the file's default for its kind, or else `fallback`. One that is no
+    /// finite number is refused.
     double number(const FbxRecord& object, std::string_view property, double fallback) const;
     Vec3 vector(const FbxRecord& object, std::string_view property, Vec3 fallback = {}) const;
+    /// One of a property's numbers, for those that can be done without: nothing if it is absent or unsound.
+    std::optional<double> soundNumber(const FbxRecord& object, std::string_view property,
+                                      std::size_t index = 0) const;
 
 private:
     const FbxRecord& findProperty(const FbxRecord& object, std::string_view property) const;
@@ -42,9 +47,11 @@ private:
 struct FbxRig {
     Rig rig;
     std::vector<const FbxRecord*> models;
+    /// For each node, the LOD group in which it lies on a level after the first, or null.
+    std::vector<const FbxRecord*> lowerLevelOf;
 };
 
-FbxRig readFbxHierarchy(const FbxObjects& objects);
+FbxRig readFbxHierarchy(const FbxObjects& objects, FlawLog& flaws);
 void readFbxAnimations(const FbxObjects& objects, FbxRig& fbx);
 
 } // namespace rv

@@ -1,7 +1,8 @@
 #include "formats/import/fbx/polygons.hpp"
 
-#include "formats/import/mesh_builder.hpp"
 #include "formats/import/text_cursor.hpp"
+
+#include <array>
 
 namespace rv {
 namespace {
@@ -9,83 +10,56 @@ namespace {
 struct FbxLayerKind {
     std::string_view kind;
     std::size_t width;
-    const char* values;
-    const char* indices;
 };
 
-constexpr std::array<FbxLayerKind, 6> fbxLayerKinds{{{"Normal", 3, "Normals", "NormalsIndex"},
-                                                     {"Tangent", 3, "Tangents", "TangentsIndex"},
-                                                     {"Binormal", 3, "Binormals", "BinormalsIndex"},
-                                                     {"Color", 4, "Colors", "ColorIndex"},
-                                                     {"UV", 2, "UV", "UVIndex"},
-                                                     {"Material", 1, "Materials", ""}}};
+constexpr std::array<FbxLayerKind, 6> fbxLayerKinds{
+    {{"Normal", 3}, {"Tangent", 3}, {"Binormal", 3}, {"Color", 4}, {"UV", 2}, {"Material", 1}}};
 
-class FbxMeshChecker {
-public:
-    FbxMeshChecker(const FbxRecord& geometry, const FbxFile& file) : geometry_(geometry), file_(file) {}
+/// Writers differ on the plural: "Tangents" or "Tangent", "TangentsIndex" or "TangentIndex".
+const FbxValue& fbxLayerArray(const FbxRecord& element, std::string_view kind, std::string_view suffix) {
+    const FbxRecord& plural = element[concat(kind, 's', suffix)];
+    return (plural.exists() ? plural : element[concat(kind, suffix)]).value();
+}
 
-    [[noreturn]] void refuse(std::string_view problem) const {
-        refuseFile(file_.path(), concat("the mesh ", quote(file_.nameOf(geometry_)), ' ', problem));
-    }
-
-    /// Whole numbers too, if `whole` is set.
-    void checkRange(const FbxValue& array, std::string_view what, double low, double high, bool whole) const {
-        for (std::size_t i = 0, count = array.size(); i < count; ++i) {
-            if (const double value = array[i];
-                !(value >= low && value <= high) || (whole && value != std::floor(value))) {
-                refuse(concat("has ", value, " in its ", what, ", where only ", low, " to ", high,
-                              " is possible"));
-            }
+/// The first of the array's numbers that is not a whole one from `low` to `high`.
+std::optional<double> firstOutside(const FbxValue& array, double low, double high) {
+    for (std::size_t i = 0, count = array.size(); i < count; ++i) {
+        if (const double value = array[i]; !(value >= low && value <= high) || value != std::floor(value)) {
+            return value;
         }
     }
+    return std::nullopt;
+}
 
-    void checkValues(const FbxValue& array, std::string_view what, std::size_t width) const {
-        if (array.size() % width != 0) {
-            refuse(
-                concat("has ", array.size(), " numbers in its ", what, ", which come in groups of ", width));
-        }
-        checkRange(array, what, -largestModelNumber, largestModelNumber, false);
+/// Fills in how `layer` is mapped and indexed. Returns what is wrong with it, if anything.
+std::string mapFbxLayer(const FbxRecord& element, const FbxPolygons& mesh, FbxLayer& layer) {
+    const std::string_view mapping = element["MappingInformationType"].value().bytes;
+    std::size_t needed = 1;
+    if (mapping == "ByPolygonVertex") {
+        layer.mapping = &FbxCorner::index;
+        needed = mesh.corners.size();
+    } else if (mapping == "ByVertice" || mapping == "ByVertex" || mapping == "ByControlPoint") {
+        layer.mapping = &FbxCorner::point;
+        needed = mesh.points.size() / 3;
+    } else if (mapping == "ByPolygon") {
+        layer.mapping = &FbxCorner::polygon;
+        needed = mesh.polygons;
+    } else if (mapping != "AllSame") {
+        return "is mapped in an unknown way";
     }
-
-    std::optional<FbxLayer> readLayer(const FbxRecord& element, const FbxLayerKind& kind,
-                                      const FbxPolygons& mesh) const {
-        FbxLayer layer{.kind = kind.kind, .width = kind.width, .values = element[kind.values].value()};
-        const std::string_view mapping = element["MappingInformationType"].value().bytes;
-        if (layer.values.size() == 0 || mapping == "NoMappingInformation") {
-            return std::nullopt;
+    const std::size_t distinct = layer.values.size() / layer.width;
+    if (layer.kind == "Material") {
+        if (firstOutside(layer.values, -1, std::numeric_limits<std::uint16_t>::max())) {
+            return "has an index out of range";
         }
-        std::size_t needed = 1;
-        if (mapping == "ByPolygonVertex") {
-            layer.mapping = &FbxCorner::index;
-            needed = mesh.corners.size();
-        } else if (mapping == "ByVertice" || mapping == "ByVertex" || mapping == "ByControlPoint") {
-            layer.mapping = &FbxCorner::point;
-            needed = mesh.points.size() / 3;
-        } else if (mapping == "ByPolygon") {
-            layer.mapping = &FbxCorner::polygon;
-            needed = mesh.polygons;
-        } else if (mapping != "AllSame") {
-            refuse(concat("maps its ", kind.values, " in an unknown way, ", quote(mapping)));
+    } else if (element["ReferenceInformationType"].value().bytes != "Direct") {
+        layer.indices = fbxLayerArray(element, layer.kind, "Index");
+        if (firstOutside(layer.indices, -1, static_cast<double>(distinct) - 1)) {
+            return "has an index out of range";
         }
-        checkValues(layer.values, kind.values, kind.width);
-        const std::size_t distinct = layer.values.size() / kind.width;
-        if (kind.kind == "Material") {
-            checkRange(layer.values, kind.values, -1, std::numeric_limits<std::uint16_t>::max(), true);
-        } else if (element["ReferenceInformationType"].value().bytes != "Direct") {
-            layer.indices = element[kind.indices].value();
-            checkRange(layer.indices, kind.indices, -1, static_cast<double>(distinct) - 1, true);
-        }
-        if (const std::size_t given = layer.indices.type != 0 ? layer.indices.size() : distinct;
-            given < needed) {
-            refuse(concat("has ", given, " entries in its ", kind.values, " where it needs ", needed));
-        }
-        return layer;
     }
-
-private:
-    const FbxRecord& geometry_;
-    const FbxFile& file_;
-};
+    return (layer.indices.type != 0 ? layer.indices.size() : distinct) < needed ? "is too short" : "";
+}
 
 } // namespace
 
@@ -98,13 +72,19 @@ float FbxLayer::component(std::int32_t index, std::size_t component) const {
     return index < 0 ? 0 : static_cast<float>(values[index * width + component]);
 }
 
-FbxPolygons::FbxPolygons(const FbxRecord& geometry, const FbxFile& file)
+FbxPolygons::FbxPolygons(const FbxRecord& geometry, const FbxFile& file, std::string_view place,
+                         FlawLog& flaws)
     : points(geometry["Vertices"].value()), corners(geometry["PolygonVertexIndex"].value()) {
-    const FbxMeshChecker checker(geometry, file);
-    checker.checkValues(points, "Vertices", 3);
+    const auto refuse = [&](const std::string& problem) {
+        refuseFile(file.path(), concat(place, ' ', problem));
+    };
+    if (points.size() % 3 != 0) {
+        refuse(concat("has ", points.size(), " numbers in its Vertices, which come in groups of 3"));
+    }
     const std::size_t pointCount = points.size() / 3;
-    checker.checkRange(corners, "PolygonVertexIndex", -static_cast<double>(pointCount), pointCount - 1.0,
-                       true);
+    if (const auto wrong = firstOutside(corners, -static_cast<double>(pointCount), pointCount - 1.0)) {
+        refuse(concat("has ", *wrong, " in its PolygonVertexIndex, but only ", pointCount, " vertices"));
+    }
     std::size_t open = 0;
     forEachCorner([&](const FbxCorner&, bool isLast) {
         triangles += ++open > 2 ? 1 : 0;
@@ -112,7 +92,7 @@ FbxPolygons::FbxPolygons(const FbxRecord& geometry, const FbxFile& file)
         open = isLast ? 0 : open;
     });
     if (open > 0 || (pointCount > 0 && corners.type == 0 && geometry["LayerElementNormal"].exists())) {
-        checker.refuse("has a list of polygons that is missing or does not end");
+        refuse("has a list of polygons that is missing or does not end");
     }
 
     std::vector<const FbxRecord*> elements;
@@ -125,9 +105,21 @@ FbxPolygons::FbxPolygons(const FbxRecord& geometry, const FbxFile& file)
     for (const FbxLayerKind& kind : fbxLayerKinds) {
         const std::string name = concat("LayerElement", kind.kind);
         for (const FbxRecord* element : elements) {
-            if (const auto layer =
-                    element->name == name ? checker.readLayer(*element, kind, *this) : std::nullopt) {
-                layers.push_back(*layer);
+            if (element->name != name) {
+                continue;
+            }
+            FbxLayer layer{.kind = kind.kind,
+                           .width = kind.width,
+                           .values = fbxLayerArray(*element, kind.kind, ""),
+                           .name = (*element)["Name"].value().bytes};
+            if (layer.values.size() == 0 || polygons == 0 ||
+                (*element)["MappingInformationType"].value().bytes == "NoMappingInformation") {
+                continue;
+            }
+            if (const std::string problem = mapFbxLayer(*element, *this, layer); problem.empty()) {
+                layers.push_back(layer);
+            } else {
+                flaws.note(place, concat("has a ", kind.kind, " layer that ", problem, ", and is left out"));
             }
         }
     }

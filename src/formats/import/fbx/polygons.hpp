@@ -1,7 +1,8 @@
-// The polygons of an FBX geometry and their layers of attributes, with every index and number checked.
+// The polygons of an FBX geometry and their layers of attributes, with every index checked.
 #pragma once
 
 #include "core/math.hpp"
+#include "formats/flaw_log.hpp"
 #include "formats/import/fbx/records.hpp"
 
 namespace rv {
@@ -18,6 +19,7 @@ struct FbxLayer {
     std::size_t FbxCorner::*mapping = nullptr; ///< Null if one value serves every corner.
     std::size_t width = 0;
     FbxValue values, indices;
+    std::string_view name;
 
     /// The number of the value at a corner; -1 stands for none.
     std::int32_t indexAt(const FbxCorner& corner) const;
@@ -26,17 +28,24 @@ struct FbxLayer {
 };
 
 struct FbxPolygons {
-    FbxPolygons(const FbxRecord& geometry, const FbxFile& file);
+    /// A layer that is unsound is a flaw, and is left out. Numbers may be other than finite.
+    FbxPolygons(const FbxRecord& geometry, const FbxFile& file, std::string_view place, FlawLog& flaws);
+
+    /// Sets the point of the corner at `corner.index`, and says whether that is the last of its polygon.
+    bool findPoint(FbxCorner& corner) const {
+        const double stored = corners[corner.index];
+        corner.point = static_cast<std::size_t>(stored < 0 ? -stored - 1 : stored);
+        return stored < 0;
+    }
 
     /// Calls `visit(corner, isLastOfPolygon)` for each corner in order.
     template <typename Visit>
     void forEachCorner(Visit visit) const {
         FbxCorner corner;
         for (const std::size_t count = corners.size(); corner.index < count; ++corner.index) {
-            const double stored = corners[corner.index];
-            corner.point = static_cast<std::size_t>(stored < 0 ? -stored - 1 : stored);
-            visit(corner, stored < 0);
-            corner.polygon += stored < 0 ? 1 : 0;
+            const bool isLast = findPoint(corner);
+            visit(corner, isLast);
+            corner.polygon += isLast ? 1 : 0;
         }
     }
 

@@ -2,6 +2,7 @@
 #include "formats/import/fbx/objects.hpp"
 #include "formats/import/fbx/polygons.hpp"
 #include "formats/import/readers.hpp"
+#include "formats/import/text_cursor.hpp"
 
 namespace rv {
 namespace {
@@ -102,6 +103,20 @@ private:
     RawMesh raw_;
 };
 
+bool hasOnlyModelNumbers(const FbxPolygons& polygons) {
+    const auto isSound = [](const FbxValue& array) {
+        for (std::size_t i = 0, count = array.size(); i < count; ++i) {
+            if (!(std::abs(array[i]) <= largestModelNumber)) {
+                return false;
+            }
+        }
+        return true;
+    };
+    return isSound(polygons.points) &&
+           std::all_of(polygons.layers.begin(), polygons.layers.end(),
+                       [&](const FbxLayer& layer) { return isSound(layer.values); });
+}
+
 std::vector<Material> rawFbxMaterials(const FbxObjects& objects, const FbxRecord& model) {
     std::vector<Material> materials;
     for (const FbxLink& link : objects.attachedTo(model, "Material")) {
@@ -120,15 +135,22 @@ std::vector<RawMesh> readRawFbx(std::string contents, const Path& file) {
     const FbxObjects objects(fbx);
     ImportBudget budget(file);
     std::vector<RawMesh> parts;
-    for (const FbxRecord* model : readFbxHierarchy(objects).models) {
+    FlawLog flaws;
+    for (const FbxRecord* model : readFbxHierarchy(objects, flaws).models) {
+        const std::string place = concat("node ", quote(fbx.nameOf(*model)));
         for (const FbxLink& link : objects.attachedTo(*model, "Geometry")) {
             if (isFbxMesh(*link.object)) {
-                const FbxPolygons polygons(*link.object, fbx);
+                const FbxPolygons polygons(*link.object, fbx, place, flaws);
+                if (!hasOnlyModelNumbers(polygons)) {
+                    refuseFile(file, concat(place, " has a number that is not finite, or is beyond ",
+                                            largestModelNumber));
+                }
                 budget.spendTriangles(std::max(polygons.triangles, polygons.corners.size() / 3));
                 parts.push_back(RawFbxMesh(polygons).read(rawFbxMaterials(objects, *model)));
             }
         }
     }
+    refuseAnyFlaw(flaws, file);
     return parts;
 }
 

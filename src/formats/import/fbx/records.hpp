@@ -46,8 +46,8 @@ public:
     const Path& path() const { return path_; }
     const FbxRecord& root() const { return root_; }
     bool isBinary() const;
-    /// A text file's are in UTF-8.
-    std::string_view contents() const { return contents_; }
+    /// The program that wrote the file.
+    std::string_view creator() const { return root_["FBXHeaderExtension"]["Creator"].value().bytes; }
 
     /// The name of an entry of Objects, without its class.
     std::string nameOf(const FbxRecord& object) const;

@@ -1,91 +1,30 @@
 // Checks a glTF's JSON against the part of the schema that a bake reads, and copies only that part.
 #include "core/limits.hpp"
 #include "formats/import/gltf/document.hpp"
+#include "formats/import/gltf/schema.hpp"
 #include "formats/import/text_cursor.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace rv {
 namespace {
 
-using GltfJson = nlohmann::json;
-
-struct GltfRule {
-    enum class Kind : std::uint8_t { whole, index, numbers, text, flag, object, list, dictionary };
-
-    Kind kind = Kind::whole;
-    const char* key = "";
-    const char* target = "";       ///< The top-level list that an index points into.
-    std::size_t length = 0;        ///< Of `numbers`; 0 for any.
-    std::vector<GltfRule> members; ///< Of an object; or the one rule for the items of a list or dictionary.
-    bool required = false;
-};
-
-GltfRule gltfSchema() {
-    using Kind = GltfRule::Kind;
-    using Rules = std::vector<GltfRule>;
-    const auto whole = [](const char* key) { return GltfRule{Kind::whole, key}; };
-    const auto text = [](const char* key) { return GltfRule{Kind::text, key}; };
-    const auto index = [](const char* key, const char* target) { return GltfRule{Kind::index, key, target}; };
-    const auto numbers = [](const char* key, std::size_t length) {
-        return GltfRule{Kind::numbers, key, "", length};
-    };
-    const auto object = [](const char* key, Rules members) {
-        return GltfRule{Kind::object, key, "", 0, std::move(members)};
-    };
-    const auto list = [](const char* key, const GltfRule& item) {
-        return GltfRule{Kind::list, key, "", 0, {item}};
-    };
-    const auto objects = [&](const char* key, Rules members) {
-        return list(key, object("", std::move(members)));
-    };
-    const auto need = [](GltfRule rule) {
-        rule.required = true;
-        return rule;
-    };
-    const GltfRule name = text("name"), view = index("bufferView", "bufferViews"),
-                   offset = whole("byteOffset");
-    const GltfRule type = need(whole("componentType")), count = need(whole("count")),
-                   bytes = need(whole("byteLength"));
-    const GltfRule attributes{Kind::dictionary, "attributes", "", 0, {index("", "accessors")}};
-    const GltfRule sparse = object("sparse", {count, need(object("indices", {need(view), offset, type})),
-                                              need(object("values", {need(view), offset}))});
-    const GltfRule primitives = objects("primitives", {need(attributes), index("indices", "accessors"),
-                                                       index("material", "materials"), whole("mode")});
-    const GltfRule samplers =
-        objects("samplers", {need(index("input", "accessors")), need(index("output", "accessors")),
-                             text("interpolation")});
-    const GltfRule channels =
-        objects("channels", {need(whole("sampler")),
-                             need(object("target", {need(index("node", "nodes")), need(text("path"))}))});
-    return object(
-        "", {need(object("asset", {need(text("version"))})), index("scene", "scenes"),
-             objects("scenes", {list("nodes", index("", "nodes"))}),
-             objects("nodes",
-                     {name, index("mesh", "meshes"), index("skin", "skins"),
-                      list("children", index("", "nodes")), numbers("translation", 3), numbers("rotation", 4),
-                      numbers("scale", 3), numbers("matrix", 16), numbers("weights", 0)}),
-             objects("meshes", {name, need(primitives), numbers("weights", 0)}),
-             objects("materials", {name, object("pbrMetallicRoughness", {numbers("baseColorFactor", 4)})}),
-             objects("accessors",
-                     {view, offset, type, count, need(text("type")), {Kind::flag, "normalized"}, sparse}),
-             objects("bufferViews", {need(index("buffer", "buffers")), offset, bytes, whole("byteStride")}),
-             objects("buffers", {text("uri"), bytes}),
-             objects("animations", {name, need(samplers), need(channels)}),
-             list("extensionsRequired", text("")), list("extensionsUsed", text(""))});
-}
-
 class GltfChecker {
 public:
-    GltfChecker(const GltfJson& root, const Path& file) : root_(root), file_(file) {}
+    GltfChecker(const GltfJson& root, const Path& file, FlawLog& flaws)
+        : root_(root), file_(file), flaws_(flaws) {}
 
-    GltfJson copy(const GltfJson& value, const GltfRule& rule) {
+    std::map<std::size_t, std::string> damagedClips;
+
+    /// `isSpare` says that the value lies within something dispensable.
+    GltfJson copy(const GltfJson& value, const GltfRule& rule, bool isSpare) {
         using Kind = GltfRule::Kind;
         const auto isNumber = [](const GltfJson& item) { return item.is_number(); };
         switch (rule.kind) {
         case Kind::whole:
         case Kind::index:
             return copyWhole(value, rule);
+        case Kind::number:
+            require(value.is_number(), value, "a number");
+            return value;
         case Kind::numbers:
             require(value.is_array() && (rule.length == 0 || value.size() == rule.length) &&
                         std::all_of(value.begin(), value.end(), isNumber),
@@ -98,9 +37,9 @@ public:
             require(value.is_boolean(), value, "true or false");
             return value;
         case Kind::object:
-            return copyObject(value, rule);
+            return copyObject(value, rule, isSpare);
         default:
-            return copyItems(value, rule);
+            return rule.kind == Kind::list ? copyList(value, rule, isSpare) : copyDictionary(value, rule);
         }
     }
 
@@ -134,36 +73,89 @@ private:
         return static_cast<std::uint64_t>(number);
     }
 
-    GltfJson copyObject(const GltfJson& value, const GltfRule& rule) {
+    /// Copies the value at one more step of the path. Null if it is wrong and `forgive` takes the problem.
+    template <typename Forgive>
+    GltfJson copyAt(std::string step, const GltfJson& value, const GltfRule& rule, bool isSpare,
+                    Forgive forgive) {
+        const std::size_t depth = path_.size();
+        path_.push_back(std::move(step));
+        GltfJson result;
+        try {
+            require(!value.is_null() || !rule.required, value, "given");
+            result = copy(value, rule, isSpare);
+        } catch (const Error& error) {
+            if (!forgive(problemOf(error, file_))) {
+                throw;
+            }
+        }
+        path_.resize(depth);
+        return result;
+    }
+
+    GltfJson copyAt(std::string step, const GltfJson& value, const GltfRule& rule, bool isSpare) {
+        isSpare |= rule.dispensable;
+        return copyAt(std::move(step), value, rule, isSpare, [&](const std::string& problem) {
+            const bool forgiven = isSpare && !rule.required;
+            if (forgiven) {
+                flaws_.note(concat("a value (", problem, ')'), "is wrong, and is passed over");
+            }
+            return forgiven;
+        });
+    }
+
+    GltfJson copyObject(const GltfJson& value, const GltfRule& rule, bool isSpare) {
+        static const GltfJson absent;
         require(value.is_object(), value, "an object");
         GltfJson result = GltfJson::object();
         for (const GltfRule& member : rule.members) {
-            const auto found = value.find(member.key);
-            const bool present = found != value.end() && !found->is_null();
-            if (present || member.required) {
-                path_.emplace_back(member.key);
-                require(present, nullptr, "given");
-                result[member.key] = copy(*found, member);
-                path_.pop_back();
+            const GltfJson& source = value.contains(member.key) ? value[member.key] : absent;
+            if (source.is_null() && !member.required) {
+                continue;
+            }
+            if (GltfJson kept = copyAt(member.key, source, member, isSpare); !kept.is_null()) {
+                result[member.key] = std::move(kept);
             }
         }
         return result;
     }
 
-    GltfJson copyItems(const GltfJson& value, const GltfRule& rule) {
-        const bool isList = rule.kind == GltfRule::Kind::list;
-        require(isList ? value.is_array() : value.is_object(), value, isList ? "a list" : "an object");
-        GltfJson result(value.type());
+    /// An item that is left out leaves an empty object, so that the others keep their indices.
+    GltfJson copyList(const GltfJson& value, const GltfRule& rule, bool isSpare) {
+        require(value.is_array(), value, "a list");
+        const bool holdsClips = std::string_view(rule.key) == "animations";
+        GltfJson result = GltfJson::array();
+        for (std::size_t i = 0; i < value.size(); ++i) {
+            const auto setAside = [this, i](const std::string& problem) {
+                return damagedClips.emplace(i, problem).second;
+            };
+            GltfJson kept = holdsClips ? copyAt(concat(i), value[i], rule.members[0], false, setAside)
+                                       : copyAt(concat(i), value[i], rule.members[0], isSpare);
+            if (kept.is_null()) {
+                kept = GltfJson::object();
+                if (value[i].contains("name") && value[i]["name"].is_string()) {
+                    kept["name"] = value[i]["name"];
+                }
+            }
+            result.push_back(std::move(kept));
+        }
+        return result;
+    }
+
+    GltfJson copyDictionary(const GltfJson& value, const GltfRule& rule) {
+        require(value.is_object(), value, "an object");
+        GltfJson result = GltfJson::object();
         for (const auto& item : value.items()) {
-            path_.push_back(isList ? item.key() : quote(item.key()));
-            (isList ? result.emplace_back() : result[item.key()]) = copy(item.value(), rule.members[0]);
-            path_.pop_back();
+            const GltfRule& itemRule = rule.members[item.key() == rule.members[0].key ? 0 : 1];
+            if (GltfJson kept = copyAt(quote(item.key()), item.value(), itemRule, false); !kept.is_null()) {
+                result[item.key()] = std::move(kept);
+            }
         }
         return result;
     }
 
     const GltfJson& root_;
     const Path& file_;
+    FlawLog& flaws_;
     std::vector<std::string> path_;
 };
 
@@ -183,8 +175,8 @@ void checkGltfExtensions(const GltfJson& root, const Path& file) {
         }
         return names;
     };
-    constexpr std::array harmless{"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_",
-                                  "KHR_mesh_quantization"};
+    constexpr std::array harmless{"KHR_materials_", "KHR_texture_", "EXT_texture_",
+                                  "MSFT_texture_",  "KHR_lights_",  "KHR_mesh_quantization"};
     for (const std::string& name : namesIn("extensionsRequired")) {
         if (std::none_of(harmless.begin(), harmless.end(),
                          [&name](const char* start) { return name.starts_with(start); })) {
@@ -220,14 +212,36 @@ void checkGltfGrowth(std::string_view json, const Path& file) {
     }
 }
 
+/// Python's writer puts NaN and Infinity, which JSON lacks, where the bounds of such data go. They become
+/// null.
+std::string withoutNonFiniteWords(std::string_view json) {
+    std::string result;
+    bool inString = false;
+    for (std::size_t at = 0; at < json.size();) {
+        std::size_t word = 0;
+        for (const std::string_view spelling : {"NaN", "Infinity", "-Infinity"}) {
+            word = !inString && json.substr(at).starts_with(spelling) ? spelling.size() : word;
+        }
+        const std::size_t step = word > 0 ? word : (inString && json[at] == '\\' ? 2 : 1);
+        inString ^= json[at] == '"';
+        result += word > 0 ? "null" : json.substr(at, step);
+        at += step;
+    }
+    return result;
+}
+
 } // namespace
 
-CheckedGltf checkGltfJson(std::string_view json, const Path& file) {
+CheckedGltf checkGltfJson(std::string json, const Path& file, FlawLog& flaws) {
     if (json.size() > limits::jsonBytes) {
         refuseFile(file, concat("its JSON is larger than the limit of ", bytesText(limits::jsonBytes),
                                 "; use a GLB"));
     }
     checkGltfGrowth(json, file);
+    json.erase(json.find_last_not_of(filePadding) + 1);
+    if (json.find("NaN") != std::string::npos || json.find("Infinity") != std::string::npos) {
+        json = withoutNonFiniteWords(json);
+    }
     GltfJson root;
     try {
         root = GltfJson::parse(json);
@@ -240,11 +254,16 @@ CheckedGltf checkGltfJson(std::string_view json, const Path& file) {
     if (root.is_object()) {
         checkGltfExtensions(root, file);
     }
-    GltfJson kept = GltfChecker(root, file).copy(root, gltfSchema());
+    GltfChecker checker(root, file, flaws);
+    GltfJson kept = checker.copy(root, gltfSchema(), false);
     if (const std::string version = kept["asset"]["version"]; !version.starts_with("2")) {
         refuseFile(file, concat("this is glTF ", quote(version), "; version 2 is needed"));
     }
-    CheckedGltf checked;
+    CheckedGltf checked{.damagedClips = std::move(checker.damagedClips)};
+    for (const char* list : {"materials", "textures", "images", "samplers"}) {
+        checked.looks[list] = std::move(kept[list]);
+        kept.erase(list);
+    }
     for (const GltfJson& buffer : kept["buffers"]) {
         checked.buffers.push_back({buffer.value("uri", ""), buffer["byteLength"].get<std::uint64_t>()});
     }

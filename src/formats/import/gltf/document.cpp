@@ -37,19 +37,6 @@ std::pair<std::string_view, std::string_view> splitGlb(std::string_view bytes, c
     return {json.substr(0, json.find('\0')), nextChunk("BIN")};
 }
 
-std::string decodePercents(std::string_view uri) {
-    std::string text;
-    for (std::size_t at = 0; at < uri.size(); ++at) {
-        unsigned code = 0;
-        const char* const digits = uri.data() + at + 1;
-        const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
-                             std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-        text += escaped ? static_cast<char>(code) : uri[at];
-        at += escaped ? 2 : 0;
-    }
-    return text;
-}
-
 double loadGltfComponent(const char* bytes, int type, bool normalized) {
     const auto scaled = [&]<typename T>(T) {
         const double value = loadBytes<T>(bytes);
@@ -81,6 +68,19 @@ std::size_t gltfComponentBytes(int type, const Path& file) {
 
 } // namespace
 
+std::string decodeGltfUri(std::string_view uri, const Path& file) {
+    std::string text;
+    for (std::size_t at = 0; at < uri.size(); ++at) {
+        unsigned code = 0;
+        const char* const digits = uri.data() + at + 1;
+        const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
+                             std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        text += escaped ? static_cast<char>(code) : uri[at];
+        at += escaped ? 2 : 0;
+    }
+    return decodeName(text, file);
+}
+
 std::array<double, 4> GltfAccessor::operator[](std::size_t element) const {
     const char* bytes = data_ != nullptr ? data_ + element * stride_ : nullptr;
     const auto sparse = std::lower_bound(sparseIndices_.begin(), sparseIndices_.end(), element);
@@ -92,7 +92,7 @@ std::array<double, 4> GltfAccessor::operator[](std::size_t element) const {
         values[i] = bytes != nullptr
                         ? loadGltfComponent(bytes + i * componentBytes_, componentType_, normalized_)
                         : 0;
-        if (!std::isfinite(values[i])) {
+        if (mustBeFinite_ && !std::isfinite(values[i])) {
             refuseFile(*file_, concat("accessor ", index_, " holds ", values[i], " in element ", element,
                                       "; every number must be finite"));
         }
@@ -120,26 +120,28 @@ Uv GltfAccessor::uv(std::size_t element) const {
     return {numbers.r, numbers.g};
 }
 
-GltfDocument::GltfDocument(std::string contents, const Path& file)
-    : file_(file), contents_(std::move(contents)) {
+GltfDocument::GltfDocument(std::string contents, const Path& file, FlawLog& flaws)
+    : file_(file), flaws_(flaws), contents_(std::move(contents)) {
     std::string json;
     if (contents_.starts_with("glTF")) {
         std::tie(json, binaryChunk_) = splitGlb(contents_, file);
     } else {
         json = std::move(contents_);
     }
-    const CheckedGltf checked = checkGltfJson(decodeText(std::move(json), file), file);
-    for (const GltfBufferEntry& buffer : checked.buffers) {
+    checked_ = checkGltfJson(decodeText(std::move(json), file), file, flaws);
+    for (const GltfBufferEntry& buffer : checked_.buffers) {
         const std::string_view bytes = loadBuffer(buffer);
         if (bytes.size() < buffer.bytes) {
-            refuseFile(file, concat("buffer ", buffers_.size(), " should have ", buffer.bytes,
-                                    " bytes but has ", bytes.size(), "; it is cut short"));
+            bufferProblems_.try_emplace(buffers_.size(),
+                                        concat("buffer ", buffers_.size(), " should have ", buffer.bytes,
+                                               " bytes but has ", bytes.size(), "; it is cut short"));
         }
         buffers_.push_back(bytes.substr(0, buffer.bytes));
     }
+    const std::string text = std::move(checked_.json);
     std::string error, warning;
-    const bool loaded = tinygltf::TinyGLTF().LoadASCIIFromString(
-        &model_, &error, &warning, checked.json.data(), static_cast<unsigned>(checked.json.size()), "");
+    const bool loaded = tinygltf::TinyGLTF().LoadASCIIFromString(&model_, &error, &warning, text.data(),
+                                                                 static_cast<unsigned>(text.size()), "");
     if (!loaded || !error.empty()) {
         refuseFile(file, concat("this is not a valid glTF: ", quote(error.substr(0, error.find('\n')))));
     }
@@ -151,15 +153,13 @@ std::string_view GltfDocument::loadBuffer(const GltfBufferEntry& buffer) {
     }
     const auto [entry, isNew] = loaded_.try_emplace(buffer.uri);
     if (isNew && buffer.uri.starts_with("data:")) {
-        std::vector<unsigned char> bytes;
-        std::string type;
-        tinygltf::DecodeDataURI(&bytes, type, buffer.uri, 0, false);
-        entry->second.assign(bytes.begin(), bytes.end());
+        entry->second = decodeBase64(std::string_view(buffer.uri).substr(buffer.uri.find(',') + 1));
     } else if (isNew) {
-        const Path side = sideFilePath(file_, decodePercents(buffer.uri));
+        const Path side = sideFilePath(file_, decodeGltfUri(buffer.uri, file_));
         if (!isOrdinaryFile(side)) {
-            refuseFile(file_,
-                       concat("its data file ", quote(buffer.uri), " is missing; keep the two together"));
+            bufferProblems_[buffers_.size()] =
+                concat("its data file ", quote(buffer.uri), " is missing; keep the two together");
+            return {};
         }
         std::uint64_t allowance = limits::modelFileBytes;
         for (const auto& [uri, bytes] : loaded_) {
@@ -174,6 +174,9 @@ std::string_view GltfDocument::loadBuffer(const GltfBufferEntry& buffer) {
 const char* GltfDocument::locate(int view, std::uint64_t offset, std::uint64_t count, std::uint64_t bytes,
                                  std::uint64_t stride) const {
     const tinygltf::BufferView& source = model_.bufferViews[view];
+    if (const auto problem = bufferProblems_.find(source.buffer); problem != bufferProblems_.end()) {
+        refuseFile(file_, problem->second);
+    }
     const std::string_view buffer = buffers_[source.buffer];
     const std::uint64_t end = offset + (count == 0 ? 0 : (count - 1) * stride + bytes);
     if (source.byteOffset + source.byteLength > buffer.size() || end > source.byteLength || stride < bytes) {
@@ -181,6 +184,14 @@ const char* GltfDocument::locate(int view, std::uint64_t offset, std::uint64_t c
                                  " that an accessor expects there; the file is damaged"));
     }
     return buffer.data() + source.byteOffset + offset;
+}
+
+std::string_view GltfDocument::bytesOfView(std::size_t view) const {
+    const tinygltf::BufferView& source = model_.bufferViews[view];
+    const std::string_view buffer = buffers_[source.buffer];
+    return source.byteOffset + source.byteLength <= buffer.size()
+               ? buffer.substr(source.byteOffset, source.byteLength)
+               : std::string_view();
 }
 
 void GltfDocument::addSparseValues(const tinygltf::Accessor& source, GltfAccessor& accessor) const {
@@ -236,21 +247,35 @@ GltfAccessor GltfDocument::accessor(int index, std::size_t fewest, std::size_t m
     return result;
 }
 
-GltfVertices GltfDocument::vertices(const tinygltf::Primitive& primitive) const {
+GltfVertices GltfDocument::vertices(const tinygltf::Primitive& primitive, FlawLog* tolerated) const {
     GltfVertices result;
+    const auto position = primitive.attributes.find("POSITION");
+    if (position == primitive.attributes.end()) {
+        return result;
+    }
+    result.positions = accessor(position->second, 3, 3);
     const auto attribute = [&](const std::string& name, std::size_t fewest, std::size_t most) {
         const auto found = primitive.attributes.find(name);
         if (found == primitive.attributes.end()) {
             return GltfAccessor();
         }
-        GltfAccessor values = accessor(found->second, fewest, most);
-        if (name != "POSITION" && values.size() != result.positions.size()) {
-            refuseFile(file_, concat("a mesh has ", values.size(), " values of ", name, " for ",
-                                     countText(result.positions.size(), "position")));
+        try {
+            GltfAccessor values = accessor(found->second, fewest, most);
+            if (values.size() != result.positions.size()) {
+                refuseFile(file_, concat("accessor ", found->second, " has ", values.size(), " values for ",
+                                         countText(result.positions.size(), "position")));
+            }
+            values.mustBeFinite_ = tolerated == nullptr;
+            return values;
+        } catch (const Error& error) {
+            if (tolerated == nullptr) {
+                throw;
+            }
+            tolerated->note(concat("a mesh's ", name, " (", problemOf(error, file_), ')'),
+                            "cannot be read, and is left out");
+            return GltfAccessor();
         }
-        return values;
     };
-    result.positions = attribute("POSITION", 3, 3);
     result.normals = attribute("NORMAL", 3, 3);
     result.tangents = attribute("TANGENT", 4, 4);
     result.colors = attribute("COLOR_0", 3, 4);
@@ -266,13 +291,18 @@ std::vector<Triangle> GltfDocument::triangles(const tinygltf::Primitive& primiti
     if (mode >= TINYGLTF_MODE_POINTS && mode < TINYGLTF_MODE_TRIANGLES) {
         return {};
     }
-    const std::size_t vertexCount = vertices(primitive).positions.size();
+    const auto position = primitive.attributes.find("POSITION");
+    const std::size_t vertexCount =
+        position != primitive.attributes.end() ? accessor(position->second, 3, 3).size() : 0;
     const GltfAccessor indices = primitive.indices >= 0 ? accessor(primitive.indices, 1, 1) : GltfAccessor();
     const std::size_t corners = primitive.indices >= 0 ? indices.size() : vertexCount;
     const bool isList = mode == TINYGLTF_MODE_TRIANGLES;
-    if (mode < 0 || mode > TINYGLTF_MODE_TRIANGLE_FAN || corners < 3 || (isList && corners % 3 != 0)) {
-        refuseFile(file_, concat("a mesh has a primitive of mode ", mode, " with ",
-                                 countText(corners, "corner"), ", which does not make whole triangles"));
+    if (mode < 0 || mode > TINYGLTF_MODE_TRIANGLE_FAN) {
+        refuseFile(file_, concat("a mesh has a primitive of mode ", mode, ", which glTF does not have"));
+    }
+    if (corners < 3 || (isList && corners % 3 != 0)) {
+        flaws_.note(concat("a primitive of ", countText(corners, "corner")),
+                    "does not make whole triangles; the corners left over are skipped");
     }
     const auto vertexAt = [&](std::size_t corner) {
         const double index = indices.empty() ? static_cast<double>(corner) : indices[corner][0];
@@ -281,7 +311,7 @@ std::vector<Triangle> GltfDocument::triangles(const tinygltf::Primitive& primiti
         }
         return static_cast<std::uint32_t>(index);
     };
-    const std::size_t count = isList ? corners / 3 : corners - 2;
+    const std::size_t count = isList ? corners / 3 : std::max<std::size_t>(corners, 2) - 2;
     budget.spendTriangles(count);
     std::vector<Triangle> result;
     result.reserve(count);
@@ -295,19 +325,6 @@ std::vector<Triangle> GltfDocument::triangles(const tinygltf::Primitive& primiti
         }
     }
     return result;
-}
-
-Material GltfDocument::material(const tinygltf::Primitive& primitive) const {
-    if (primitive.material < 0) {
-        return {};
-    }
-    const tinygltf::Material& source = model_.materials[primitive.material];
-    std::array<float, 4> color{1, 1, 1, 1};
-    const std::vector<double>& factor = source.pbrMetallicRoughness.baseColorFactor;
-    std::transform(factor.begin(), factor.end(), color.begin(),
-                   [](double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); });
-    return {source.name.empty() ? concat("material_", primitive.material) : source.name,
-            {color[0], color[1], color[2], color[3]}};
 }
 
 } // namespace rv

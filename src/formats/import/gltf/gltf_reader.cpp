@@ -1,5 +1,5 @@
 // Reads the meshes, hierarchy and clips of a glTF.
-#include "formats/import/gltf/document.hpp"
+#include "formats/import/gltf/materials.hpp"
 #include "formats/import/readers.hpp"
 #include "formats/import/rig.hpp"
 #include "formats/import/text_cursor.hpp"
@@ -63,9 +63,10 @@ std::vector<int> gltfRoots(const tinygltf::Model& gltf, const Path& file) {
 
 class GltfReader {
 public:
-    GltfReader(const GltfDocument& document, ModelFile& model)
-        : document_(document), gltf_(document.model()), model_(model), listed_(model.path),
-          built_(model.path), inRig_(gltf_.nodes.size(), outsideScene) {}
+    GltfReader(const GltfDocument& document, ModelReading& reading)
+        : document_(document), gltf_(document.model()), model_(reading.model), flaws_(reading.flaws),
+          materials_(document, reading), listed_(model_.path), built_(model_.path),
+          inRig_(gltf_.nodes.size(), outsideScene) {}
 
     void read() {
         for (const int root : gltfRoots(gltf_, model_.path)) {
@@ -79,8 +80,16 @@ public:
         for (const tinygltf::Animation& source : gltf_.animations) {
             Animation animation{source.name.empty() ? concat("animation_", rig_.animations.size())
                                                     : source.name};
-            for (const tinygltf::AnimationChannel& channel : source.channels) {
-                addChannel(source, channel, animation);
+            if (const auto damage = document_.damagedClips().find(rig_.animations.size());
+                damage != document_.damagedClips().end()) {
+                animation.damage = damage->second;
+            }
+            try {
+                for (const tinygltf::AnimationChannel& channel : source.channels) {
+                    addChannel(source, channel, animation);
+                }
+            } catch (const Error& error) {
+                animation.damage = problemOf(error, model_.path);
             }
             rig_.animations.push_back(std::move(animation));
         }
@@ -105,8 +114,11 @@ private:
         if (triangles.empty()) {
             return;
         }
-        const GltfVertices vertices = document_.vertices(primitive);
-        const auto cornerAt = [&vertices](std::uint32_t vertex) {
+        const GltfVertices vertices = document_.vertices(primitive, &flaws_);
+        const auto& [material, mappedSet] = materials_[primitive.material];
+        const std::size_t uvSet = mappedSet < vertices.uvSets.size() ? mappedSet : 0;
+        const GltfAccessor uvs = vertices.uvSets.empty() ? GltfAccessor() : vertices.uvSets[uvSet];
+        const auto cornerAt = [&vertices, &uvs](std::uint32_t vertex) {
             Corner corner{vertices.positions.vector(vertex), vertex};
             if (!vertices.normals.empty()) {
                 corner.normal = vertices.normals.vector(vertex).as<float>();
@@ -114,8 +126,8 @@ private:
             if (!vertices.tangents.empty()) {
                 corner.tangent = vertices.tangents.tangent(vertex);
             }
-            if (!vertices.uvSets.empty()) {
-                const Uv uv = vertices.uvSets[0].uv(vertex);
+            if (!uvs.empty()) {
+                const Uv uv = uvs.uv(vertex);
                 corner.uv = {uv.u, 1 - uv.v};
             }
             if (!vertices.colors.empty()) {
@@ -123,12 +135,12 @@ private:
             }
             return corner;
         };
-        mesh.hasUvs |= !vertices.uvSets.empty();
+        mesh.hasUvs |= !uvs.empty();
         mesh.hasColors |= !vertices.colors.empty();
         if (vertices.uvSets.size() > model_.droppedUvSets + 1) {
             model_.droppedUvSets = static_cast<std::uint32_t>(vertices.uvSets.size() - 1);
         }
-        mesh.useMaterial(document_.material(primitive));
+        mesh.useMaterial(material);
         for (const auto& [a, b, c] : triangles) {
             // Strips are joined by triangles that repeat a vertex.
             if (a != b && b != c && c != a) {
@@ -141,13 +153,13 @@ private:
         const tinygltf::Mesh& source = gltf_.meshes[node.mesh];
         const auto [entry, isNew] = meshes_.try_emplace(node.mesh);
         if (isNew) {
-            MeshBuilder mesh(built_);
+            MeshBuilder mesh(built_, rig_.nodes[rigNode].name);
             for (const tinygltf::Primitive& primitive : source.primitives) {
                 addPrimitive(primitive, mesh);
             }
             if (!mesh.empty()) {
                 entry->second = static_cast<std::uint32_t>(model_.meshes.size());
-                model_.meshes.push_back(mesh.finish());
+                model_.meshes.push_back(mesh.finish(flaws_));
             }
         }
         if (entry->second) {
@@ -156,9 +168,8 @@ private:
         }
         const std::vector<double>& weights = node.weights.empty() ? source.weights : node.weights;
         if (std::any_of(weights.begin(), weights.end(), [](double weight) { return weight != 0; })) {
-            model_.warnings.push_back(
-                concat(model_.path, ": node ", quote(rig_.nodes[rigNode].name),
-                       " has morph targets in use; its base shape is read without them"));
+            flaws_.note(concat("node ", quote(rig_.nodes[rigNode].name)),
+                        "has morph targets in use; its base shape is read without them");
         }
     }
 
@@ -253,6 +264,8 @@ private:
     const GltfDocument& document_;
     const tinygltf::Model& gltf_;
     ModelFile& model_;
+    FlawLog& flaws_;
+    GltfMaterials materials_;
     ImportBudget listed_, built_; ///< The first refuses a huge primitive before any of it is built.
     std::uint64_t keys_ = 0;
     Rig rig_;
@@ -283,16 +296,18 @@ RawMesh rawGltfVertices(const GltfVertices& source) {
 
 } // namespace
 
-void readGltf(std::string contents, ModelFile& model) {
-    const GltfDocument document(std::move(contents), model.path);
+void readGltf(std::string contents, ModelReading& reading) {
+    ModelFile& model = reading.model;
+    const GltfDocument document(std::move(contents), model.path, reading.flaws);
     model.filesRead.insert(model.filesRead.end(), document.sideFiles().begin(), document.sideFiles().end());
     model.metresPerUnit = 1;
     model.toYUp = Mat3::identity();
-    GltfReader(document, model).read();
+    GltfReader(document, reading).read();
 }
 
 std::vector<RawMesh> readRawGltf(std::string contents, const Path& file) {
-    const GltfDocument document(std::move(contents), file);
+    FlawLog flaws;
+    const GltfDocument document(std::move(contents), file, flaws);
     ImportBudget triangleBudget(file), vertexBudget(file);
     std::vector<RawMesh> parts;
     const tinygltf::Primitive* previous = nullptr;
@@ -310,9 +325,10 @@ std::vector<RawMesh> readRawGltf(std::string contents, const Path& file) {
             mesh.triangles.insert(mesh.triangles.end(), triangles.begin(), triangles.end());
             mesh.triangleMaterials.resize(mesh.triangles.size(),
                                           static_cast<std::uint32_t>(mesh.materials.size()));
-            mesh.materials.push_back(document.material(primitive));
+            mesh.materials.push_back(bareGltfMaterial(document, primitive.material));
         }
     }
+    refuseAnyFlaw(flaws, file);
     return parts;
 }
 
