@@ -48,6 +48,7 @@ struct OutputSettings {
     bool instancing =
         false; ///< Two more UV sets with the tangent, which Unreal's material needs on instances.
     std::vector<double> lods; ///< The share of triangles to keep in each lower-detail mesh.
+    bool textures = true;     ///< Carry the images that materials wear.
 
     bool events = false;       ///< Also write impacts and breaks as JSON.
     bool rubble = false;       ///< Also write the last frame as a static mesh.

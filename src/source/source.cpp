@@ -2,6 +2,7 @@
 
 #include "dynamics/force_catalogue.hpp"
 #include "dynamics/revision.hpp"
+#include "formats/materials.hpp"
 #include "scene/build_model.hpp"
 #include "source/version.hpp"
 
@@ -24,6 +25,19 @@ std::string chooseVariant(const OpenScene& scene, const std::string& wanted) {
     const std::string remedy =
         variants[0].id.empty() ? "it declares none" : "choose one with --variant, such as " + offered;
     throw Error(Fault::input, concat(sceneLabel(scene.file), problem, "; ", remedy));
+}
+
+void removeMaps(Model& model) {
+    std::map<std::shared_ptr<const Shading>, std::shared_ptr<const Shading>> plain; // Shards share theirs.
+    for (Shape& shape : model.shapes) {
+        for (Material& material : shape.mesh.materials) {
+            const auto [entry, isNew] = plain.try_emplace(material.sharedShading);
+            if (isNew) {
+                entry->second = withoutMaps(material).sharedShading;
+            }
+            material.sharedShading = entry->second;
+        }
+    }
 }
 
 } // namespace
@@ -62,6 +76,9 @@ Source loadSource(const OpenScene& scene, const std::string& variant, const Scen
         withSceneInErrors(source, [&] { checkFirst(source.scene); });
     }
     source.model = buildModel(source.scene, source.warnings);
+    if (!source.scene.output.textures) {
+        removeMaps(source.model);
+    }
     return source;
 }
 

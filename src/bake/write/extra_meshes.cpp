@@ -45,12 +45,13 @@ void ExtraMeshes::keepRubble(const Poses& poses) {
     }
 }
 
-void ExtraMeshes::write(const std::string& name, Warnings& warnings) {
+void ExtraMeshes::write(const std::string& name, const MaterialLibrary& library, Warnings& warnings) {
     if (animation_) {
-        animation_->finish(output_.create(concat("extras/", name, "_animated.glb")), name);
+        animation_->finish(output_.create(concat("extras/", name, "_animated.glb")), name, &library);
     }
     if (!rubble_.empty()) {
-        writeBothMeshFiles(concat("extras/", name, "_rubble"), {name + "_rubble", rubble_}, output_);
+        writeBothMeshFiles(name, concat("extras/", name, "_rubble"),
+                           {.name = name + "_rubble", .parts = rubble_, .library = &library}, output_);
     } else if (settings_.rubble) {
         warnings.emplace_back("output.rubble is true, but every piece has shrunk away by the last frame, so "
                               "there is no rubble to write");

@@ -20,7 +20,7 @@ public:
     const Poses& next(const PoseObserver& between) override;
 
     /// Call it after the last frame.
-    void write(const std::string& name, Warnings& warnings);
+    void write(const std::string& name, const MaterialLibrary& library, Warnings& warnings);
 
 private:
     void keepRubble(const Poses& poses);

@@ -43,7 +43,9 @@ std::vector<Mesh> simplifiedShapes(const Model& model, double share) {
 
 } // namespace
 
-void writeBothMeshFiles(const std::string& stem, const MeshExport& mesh, StagedOutput& output) {
+void writeBothMeshFiles(const std::string& name, const std::string& stem, MeshExport mesh,
+                        StagedOutput& output) {
+    mesh.imageFolder = "../" + imageFolder(name);
     parallelForEach(2, [&](std::size_t file) {
         if (file == 0) {
             writeFbx(output.create(stem + ".fbx"), mesh);
@@ -54,7 +56,7 @@ void writeBothMeshFiles(const std::string& stem, const MeshExport& mesh, StagedO
 }
 
 void writeVatMeshes(const std::string& name, const encoding::Subject& subject,
-                    const encoding::Encoding& encoded, StagedOutput& output) {
+                    const encoding::Encoding& encoded, const MaterialLibrary& library, StagedOutput& output) {
     std::vector<MeshPart> parts = restingParts(subject, encoded);
     // The bounds triangles join a material that is in use, so that they cost no slot of their own.
     Mesh bounds = encoding::boundsTriangles(encoded.bounds, subject.traits);
@@ -66,14 +68,15 @@ void writeVatMeshes(const std::string& name, const encoding::Subject& subject,
     parts.push_back({&bounds});
 
     // Houdini's meshes claim to be in centimetres whatever they hold, and the engines' guides count on that.
-    const MeshExport mesh{"MESH", parts, subject.settings.instancing ? UvSets::tangent : UvSets::data, 1};
-    writeBothMeshFiles(meshStem(name, 0), mesh, output);
+    const MeshExport mesh{"MESH", parts, subject.settings.instancing ? UvSets::tangent : UvSets::data, 1,
+                          &library};
+    writeBothMeshFiles(name, meshStem(name, 0), mesh, output);
     for (std::size_t level = 1; level <= subject.settings.lods.size(); ++level) {
         const std::vector<Mesh> shapes = simplifiedShapes(subject.model, subject.settings.lods[level - 1]);
         for (std::size_t i = 0; i < subject.layout.pieces; ++i) {
             parts[i].mesh = &shapes[subject.model.pieces[i].shape];
         }
-        writeBothMeshFiles(meshStem(name, level), mesh, output);
+        writeBothMeshFiles(name, meshStem(name, level), mesh, output);
     }
 }
 

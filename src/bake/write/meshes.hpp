@@ -9,9 +9,10 @@ namespace rv {
 
 /// The rest mesh with its lookups, pivots and bounds triangles, and each lower-detail mesh likewise.
 void writeVatMeshes(const std::string& name, const encoding::Subject& subject,
-                    const encoding::Encoding& encoded, StagedOutput& output);
+                    const encoding::Encoding& encoded, const MaterialLibrary& library, StagedOutput& output);
 
-/// Writes `stem`.fbx and `stem`.glb.
-void writeBothMeshFiles(const std::string& stem, const MeshExport& mesh, StagedOutput& output);
+/// Writes `stem`.fbx and `stem`.glb, one folder down in the bake called `name`.
+void writeBothMeshFiles(const std::string& name, const std::string& stem, MeshExport mesh,
+                        StagedOutput& output);
 
 } // namespace rv

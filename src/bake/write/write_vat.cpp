@@ -2,6 +2,7 @@
 
 #include "bake/write/events_file.hpp"
 #include "bake/write/extra_meshes.hpp"
+#include "bake/write/images.hpp"
 #include "bake/write/labs_data.hpp"
 #include "bake/write/meshes.hpp"
 #include "bake/write/textures.hpp"
@@ -102,12 +103,13 @@ WrittenVat writeVat(const std::string& name, const Model& model, const OutputSet
     }
     warnOfMissedTolerance(subject, encoded, warnings);
 
-    writeVatMeshes(name, subject, encoded, output);
+    const MaterialLibrary library = writeImages(name, model, output, warnings);
+    writeVatMeshes(name, subject, encoded, library, output);
     output.create(concat("data/", name, "_data.json")).write(dataFileText(name, subject, encoded));
     if (engine.writeFiles != nullptr) {
         engine.writeFiles(name, subject, encoded, output);
     }
-    extras.write(name, warnings);
+    extras.write(name, library, warnings);
     if (settings.events) {
         output.create(concat("data/", name, "_events.json")).write(eventsFileText(model, history));
     }

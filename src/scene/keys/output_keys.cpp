@@ -40,6 +40,8 @@ Type<OutputSettings> makeOutputType() {
          field("instancing", &Output::instancing, flag(),
                "For `unreal` only: adds the two UV sets that its material needs on instanced meshes."),
          field("lods", &Output::lods, shares, "The share of triangles to keep in each lower-detail mesh."),
+         field("textures", &Output::textures, flag(),
+               "False leaves the images of the models' materials out."),
          field("events", &Output::events, flag(), "Also writes impacts and breaks as JSON."),
          field("rubble", &Output::rubble, flag(), "Also writes the last frame as a static mesh."),
          field("animated_mesh", &Output::animatedMesh, flag(),
