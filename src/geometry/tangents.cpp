@@ -8,6 +8,7 @@
 
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace rv {
 namespace {
@@ -84,27 +85,37 @@ private:
     /// Where more than two triangles meet in an edge, the nth that runs one way is paired with the nth that
     /// runs back.
     void findMates() {
-        struct Edge {
-            std::uint64_t ends;
-            bool runsBack;
-            std::uint32_t corner;
-            auto operator<=>(const Edge&) const = default;
-        };
-        std::vector<Edge> edges;
-        edges.reserve(result_.ofCorner.size());
-        for (std::uint32_t corner = 0; corner < result_.ofCorner.size(); ++corner) {
-            const std::uint64_t from = vertexAt(corner), to = vertexAt(nextCorner(corner));
+        // Each vertex has a list of the edges that leave it for a later one, and of those that come back.
+        const auto count = static_cast<std::uint32_t>(result_.ofCorner.size());
+        std::vector<std::uint32_t> firstEdge(alike_.size(), noIndex), nextEdge(count);
+        for (std::uint32_t corner = 0; corner < count; ++corner) {
             if (!faces_[corner / 3].isCollapsed) {
-                edges.push_back({std::min(from, to) << 32 | std::max(from, to), to < from, corner});
+                const std::uint32_t low = std::min(vertexAt(corner), vertexAt(nextCorner(corner)));
+                nextEdge[corner] = std::exchange(firstEdge[low], corner);
             }
         }
-        std::sort(edges.begin(), edges.end());
-        mates_.assign(result_.ofCorner.size(), noIndex);
+        mates_.assign(count, noIndex);
+        std::vector<std::uint64_t> edges; // The other vertex, whether the edge runs back, and its corner.
+        for (std::uint32_t low = 0; low < firstEdge.size(); ++low) {
+            edges.clear();
+            for (std::uint32_t corner = firstEdge[low]; corner != noIndex; corner = nextEdge[corner]) {
+                const std::uint64_t from = vertexAt(corner), to = vertexAt(nextCorner(corner));
+                edges.push_back(std::max(from, to) << 33 | std::uint64_t{from != low} << 32 | corner);
+            }
+            std::sort(edges.begin(), edges.end());
+            pairUp(edges);
+        }
+    }
+
+    void pairUp(std::span<const std::uint64_t> edges) {
+        const auto runsBack = [](std::uint64_t edge) { return (edge >> 32 & 1) != 0; };
         for (std::size_t i = 0, unpaired = 0; i < edges.size(); ++i) {
-            unpaired = edges[i].ends == edges[unpaired].ends ? unpaired : i;
-            if (edges[i].runsBack && !edges[unpaired].runsBack) {
-                mates_[edges[i].corner] = edges[unpaired].corner;
-                mates_[edges[unpaired++].corner] = edges[i].corner;
+            unpaired = edges[i] >> 33 == edges[unpaired] >> 33 ? unpaired : i;
+            if (runsBack(edges[i]) && !runsBack(edges[unpaired])) {
+                const auto back = static_cast<std::uint32_t>(edges[i]),
+                           out = static_cast<std::uint32_t>(edges[unpaired++]);
+                mates_[back] = out;
+                mates_[out] = back;
             }
         }
     }

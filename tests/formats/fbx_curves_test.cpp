@@ -17,7 +17,7 @@ std::map<std::string, double> gapsFromSdk(const Path& fbx, const Path& glb) {
     const Clip clip = selectClip(ours, {}, warnings), sampled = selectClip(theirs, {}, warnings);
     const std::vector<NodeMotion> ourMotions = rigidMotions(ours, clip, clip.start, clip.end, warnings),
                                   theirMotions = rigidMotions(theirs, sampled, 0, sampled.end, warnings);
-    CHECK(warnings == Warnings{});
+    CHECK(warnings.empty());
     REQUIRE(sampled.end > 0.5);
     std::map<std::string, double> gaps;
     for (std::size_t node = 0; node < ours.nodes.size(); ++node) {

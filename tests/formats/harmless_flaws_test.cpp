@@ -47,6 +47,13 @@ TEST_CASE("a stray line is skipped with a warning that names it") {
                    "line 2");
 }
 
+TEST_CASE("a material library that cannot be read is a warning") {
+    const TempFolder folder;
+    folder.write("a.mtl", asUtf16("newmtl a") + 'x');
+    CHECK_THAT(importModel(folder.write("a.obj", "mtllib a.mtl\n" + cubeObj)).warnings.at(0),
+               mentions("UTF-16"));
+}
+
 TEST_CASE("a face with too few corners is skipped") {
     checkSameShape("a.obj", cubeObj, cubeObj + "f 1 2\n", "fewer than three corners");
     checkSameShape("a.ply", cubePly, replaced(cubePly, "face 6", "face 7") + "2 0 1\n", "face 6");

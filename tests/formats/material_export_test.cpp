@@ -80,7 +80,7 @@ TEST_CASE("a material comes back whole from a GLB and from an FBX") {
     CHECK(glb.meshes[0].materials.at(0) == mesh.materials[0]);
     const ModelFile fbx = importModel(writeLinkedFbx(folder, mesh));
     CHECK(fbx.meshes[0].materials == std::vector{mesh.materials[0], mesh.materials[2]});
-    CHECK(fbx.warnings == Warnings{});
+    CHECK(fbx.warnings.empty());
 }
 
 TEST_CASE("a glTF's UV transform comes out as it went in") {

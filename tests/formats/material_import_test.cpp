@@ -183,7 +183,7 @@ TEST_CASE("materials from Blender read the same in every format", "[slow]") {
     for (const char* name : {"a.glb", "a.gltf", "linked.fbx", "embedded.fbx", "a.obj"}) {
         INFO(name);
         const ModelFile model = importModel(folder / name);
-        CHECK(model.warnings == Warnings{});
+        CHECK(model.warnings.empty());
         const Material mapped = materialNamed(model, "mapped"), plain = materialNamed(model, "plain");
         CHECK(mapped.baseColor == Color{});
         CHECK(mapped.shading().emissive == std::array<float, 3>{1, 1, 1});

@@ -95,7 +95,7 @@ ModelFile parseModel(std::string contents, const Path& file, ModelImages images)
         refuseFile(file, concat("the model has no triangles", flaws.empty() ? "" : "; " + flaws.front()));
     }
     for (const std::string& flaw : flaws) {
-        model.warnings.push_back(concat(file, ": ", flaw));
+        model.warnings.push_back(concat(file, ": ", decodeName(flaw, file)));
     }
     checkModelNodes(model);
     return model;

@@ -111,7 +111,12 @@ void MtlLibrary::addFiles(std::string_view names) {
 }
 
 void MtlLibrary::readFile(const Path& file) {
-    std::string text = decodeText(rv::readFile(file, limits::modelFileBytes), file);
+    std::string text;
+    try {
+        text = decodeText(rv::readFile(file, limits::modelFileBytes), file);
+    } catch (const Error& error) {
+        reading_.flaws.note(concat("a material library (", error.what(), ')'), "is left out");
+    }
     std::erase_if(text, [](char letter) { return letter == '\0' || letter == '\x1A'; });
     TextCursor cursor(text, file);
     Definition* definition = nullptr;

@@ -71,7 +71,9 @@ public:
         }
         const std::string_view rest = isText() ? cursor_.nextWord() : bytes_.substr(at_);
         if (isText() ? parseAnyNumber(rest).has_value() : !isFilePadding(rest)) {
-            refuseFile(file, "there is more data than the header announces; the file is damaged");
+            const Warnings strays = flaws.warnings();
+            refuseFile(file, concat("there is more data than the header announces; ",
+                                    strays.empty() ? "the file is damaged" : strays[0]));
         }
         if (isText() && !rest.empty()) {
             flaws.note(cursor_.place(), "follows the data, and is skipped with all after it");
@@ -265,7 +267,7 @@ void addPlyFaces(const PlyElement& face, std::span<const Corner> vertices, Model
 void usePlyTexture(std::string_view path, ModelReading& reading, MeshBuilder& mesh) {
     ClassicMaterial material;
     material.shading.map(MapRole::baseColor).image =
-        reading.linkedImage({std::string(path)}, folderOf(reading.model.path));
+        reading.linkedImage({decodeName(path, reading.model.path)}, folderOf(reading.model.path));
     if (material.shading.map(MapRole::baseColor)) {
         mesh.useMaterial(material.translate(reading));
     }

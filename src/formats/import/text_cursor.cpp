@@ -88,12 +88,17 @@ std::string_view TextCursor::word() {
         }
     }
     const std::size_t start = at_;
-    const auto atComment = [&] {
+    for (; at_ < text_.size(); ++at_) {
+        const char letter = text_[at_];
+        if (letter > '#' && letter != '\\') { // Nearly every letter.
+            continue;
+        }
         const std::string_view before = text_.substr(start, at_ - start);
-        return text_[at_] == '#' && before != "1." && before != "-1."; // Those start a NaN from Windows.
-    };
-    while (!atLineEnd(at_) && !isBlankInLine(text_[at_]) && !atComment() && !continues()) {
-        ++at_;
+        const bool atComment =
+            letter == '#' && before != "1." && before != "-1."; // Those start a NaN from Windows.
+        if (atLineEnd(at_) || isBlankInLine(letter) || atComment || continues()) {
+            break;
+        }
     }
     return text_.substr(start, at_ - start);
 }

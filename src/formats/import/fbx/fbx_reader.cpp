@@ -178,7 +178,9 @@ private:
             }
         }
         for (const FbxLink& link : objects_.attachedTo(node, "Material")) {
-            makings.second.push_back(link.object);
+            if (link.property.empty()) {
+                makings.second.push_back(link.object);
+            }
         }
         return makings;
     }

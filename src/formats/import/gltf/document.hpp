@@ -22,7 +22,7 @@ struct GltfBufferEntry {
 struct CheckedGltf {
     std::string json; ///< For tinygltf, which skips what it cannot parse and trusts every index.
     std::vector<GltfBufferEntry> buffers;
-    GltfJson looks;                                  ///< The materials, textures, images and samplers.
+    GltfJson looks = GltfJson::object();             ///< The materials, textures, images and samplers.
     std::map<std::size_t, std::string> damagedClips; ///< What is wrong with each. They are left empty.
 };
 
