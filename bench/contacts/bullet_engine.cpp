@@ -1,5 +1,5 @@
 // A model in Bullet.
-#include "dynamics/rigid_body.hpp"
+#include "dynamics/body/rigid_body.hpp"
 #include "engine.hpp"
 
 #include <btBulletDynamicsCommon.h>

@@ -66,7 +66,7 @@ std::vector<std::string> bakedPieceNames(const Model& model) {
 }
 
 WrittenVat writeMotion(const Source& source, const MotionFactory& motion, const ProgressObserver& progress,
-                       StagedOutput& output, Warnings& warnings) {
+                       StagedOutput& output, Warnings& warnings, StageTimes* stageTimes) {
     const auto write = [&](PoseSource& poses, const History& history) {
         ObservedMotion observed(poses, source.model.timing, progress);
         return writeVat(source.scene.name, source.model, source.scene.output, observed, history, output,
@@ -79,6 +79,9 @@ WrittenVat writeMotion(const Source& source, const MotionFactory& motion, const 
     const WrittenVat written = write(simulator, simulator.history());
     const Warnings found = simulator.warnings();
     warnings.insert(warnings.end(), found.begin(), found.end());
+    if (stageTimes != nullptr) {
+        *stageTimes = simulator.stageTimes();
+    }
     return written;
 }
 
@@ -124,12 +127,12 @@ void commitWithManifest(const Scene& scene, const Manifest& manifest, const Path
 } // namespace
 
 Manifest bake(const Source& source, const Path& folder, const ProgressObserver& progress,
-              const MotionFactory& motion, const BeforeCommit& beforeCommit) {
+              const MotionFactory& motion, const BeforeCommit& beforeCommit, StageTimes* stageTimes) {
     return withSceneInErrors(source, [&] {
         checkOutput(source.model, source.scene.output);
         StagedOutput output(folder, source.scene.name);
         Warnings warnings = source.warnings;
-        const WrittenVat written = writeMotion(source, motion, progress, output, warnings);
+        const WrittenVat written = writeMotion(source, motion, progress, output, warnings, stageTimes);
         Manifest manifest = describeBake(source, folder, written, std::move(warnings), output.finish());
         manifest.budgetResults = measureBudgets(source, motion, manifest, output);
         if (beforeCommit) {

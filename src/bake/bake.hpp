@@ -1,6 +1,7 @@
 // One source to one set of files.
 #pragma once
 
+#include "dynamics/stage_times.hpp"
 #include "source/source.hpp"
 
 #include <functional>
@@ -20,9 +21,10 @@ using BeforeCommit = std::function<void(const Manifest&, StagedOutput&)>;
 
 /// Simulates `source` and writes its files in `folder`, all of them or none. A broken budget is recorded in
 /// the manifest, not thrown, and the files are kept to be looked at. `motion` replaces the simulation.
-/// The preview of the bake that it replaces is removed.
+/// The preview of the bake that it replaces is removed. `stageTimes`, if given, is set to the simulation's.
 Manifest bake(const Source& source, const Path& folder, const ProgressObserver& progress = {},
-              const MotionFactory& motion = {}, const BeforeCommit& beforeCommit = {});
+              const MotionFactory& motion = {}, const BeforeCommit& beforeCommit = {},
+              StageTimes* stageTimes = nullptr);
 
 /// Throws Fault::check, naming `source` and every budget that the bake broke.
 void failOnBrokenBudgets(const Manifest& manifest, const Path& source);

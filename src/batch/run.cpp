@@ -38,7 +38,7 @@ void bakeOrSkip(Job& job, const BatchRequest& request, const ProgressObserver& p
     if (!outcome.skipped) {
         const Source source = loadSource(*job.scene, job.variant.id, checkOutputAsStated);
         job.scene.reset();
-        outcome.manifest = bake(source, request.folder, progress);
+        outcome.manifest = bake(source, request.folder, progress, {}, {}, &outcome.stageTimes);
     }
 }
 
@@ -57,10 +57,12 @@ void bakeOrSkipWithPreview(Job& job, const BatchRequest& request, const Progress
     }
     if (!outcome.skipped) {
         job.scene.reset();
-        outcome.manifest =
-            bake(source, request.folder, progress, {}, [&](const Manifest& manifest, StagedOutput& output) {
+        outcome.manifest = bake(
+            source, request.folder, progress, {},
+            [&](const Manifest& manifest, StagedOutput& output) {
                 stagePreview(manifest, output.stagingFolder(), source.model, output, outcome);
-            });
+            },
+            &outcome.stageTimes);
     }
     if (!outcome.failure) {
         outcome.preview = request.folder / toPath(previewFileName(outcome.name));

@@ -16,6 +16,7 @@ struct JobOutcome {
     bool skipped = false;
     std::optional<Error> failure;
     double seconds = 0;
+    StageTimes stageTimes{};
 };
 
 /// Its functions are called from one thread at a time.

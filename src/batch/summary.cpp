@@ -49,6 +49,9 @@ void addBakeFacts(Json& entry, const JobOutcome& outcome) {
                       {"files", files},
                       {"budgets", Json::parse(toJson(manifest.budgetResults))},
                       {"warnings", manifest.warnings}});
+    for (std::size_t stage = 0; stage < stageNames.size(); ++stage) {
+        entry["stage_seconds"][std::string(stageNames[stage])] = outcome.stageTimes[stage];
+    }
     if (!outcome.preview.empty()) {
         entry["preview"] = toText(outcome.preview);
     }

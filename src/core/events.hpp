@@ -19,6 +19,8 @@ struct Event {
     Vec3 position;
     std::uint32_t a = 0, b = ground; ///< Indices in `Model::pieces`.
     double impulse = 0;              ///< N s
+    double area = 0;                 ///< m^2 of the face that a break lays open ...
+    Vec3 normal;                     ///< ... which looks from `a` to `b`.
 };
 
 /// How near one of the scene's bonded bodies came to breaking.

@@ -49,7 +49,9 @@ struct Life {
 };
 
 struct Piece {
-    std::uint32_t body = 0;  ///< Index in the scene's `bodies`.
+    std::uint32_t body = 0; ///< Index in the scene's `bodies`.
+    /// Pieces that were cut from one solid share this number, and no other piece that is bonded to them does.
+    std::uint32_t solid = 0;
     std::string name;        ///< May be empty.
     std::uint32_t shape = 0; ///< Index in `Model::shapes`.
     Vec3 stretch{1, 1, 1}; ///< Multiplies the shape, along its axes. Above 0; uniform if a part has a radius.
@@ -66,7 +68,9 @@ struct Piece {
     Vec3 angularVelocity;
 
     Drive drive = Drive::simulated;
-    std::shared_ptr<const Track> track; ///< Places the centre of mass in the world, when keyframed.
+    /// Places the centre of mass in the world. A simulated piece that has one follows it until `releaseTime`,
+    /// and goes on with the velocity that it had. It collides at scale 1 throughout.
+    std::shared_ptr<const Track> track;
 
     Load load;                 ///< Constant, in world axes.
     double drag = 1;           ///< Coefficient of air drag on motion.
@@ -89,9 +93,11 @@ struct Piece {
 struct Bond {
     std::uint32_t a = 0, b = 0; ///< Indices in `Model::pieces`.
     Vec3 center;
-    Vec3 normal;         ///< From `a` to `b`.
-    double area = 0;     ///< m^2
-    double strength = 0; ///< Pa
+    Vec3 normal;          ///< From `a` to `b`.
+    double area = 0;      ///< m^2
+    double strength = 0;  ///< Pa
+    double bendAngle = 0; ///< rad. Above 0 it yields when overloaded, and parts once it has bent so far.
+    double holdUntil = 0; ///< s before which it cannot break.
 };
 
 enum class Integrator : std::uint8_t { rk4, euler };

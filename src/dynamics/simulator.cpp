@@ -1,112 +1,92 @@
 #include "dynamics/simulator.hpp"
 
-#include "dynamics/run/advice.hpp"
-#include "dynamics/run/keyframes.hpp"
-#include "dynamics/run/lives.hpp"
+#include "dynamics/report/advice.hpp"
+#include "dynamics/report/lives.hpp"
+#include "dynamics/report/track_poses.hpp"
 
 #include <array>
-#include <bit>
 
 namespace rv {
 namespace {
 
 constexpr std::array<double, 3> quarterPoints{0.25, 0.5, 0.75};
 
-/// Whether a simulated piece can meet the ground or another piece.
-bool canCollide(const Model& model) {
-    // For each group, all that its pieces so far collide with.
-    std::array<std::uint32_t, 32> wantedByAny{}, wantedBySimulated{};
-    for (const Piece& piece : model.pieces) {
-        const bool simulated = piece.drive == Drive::simulated;
-        if (simulated && model.ground) {
-            return true;
-        }
-        for (std::uint32_t rest = piece.collidesWith; rest != 0; rest &= rest - 1) {
-            if (((simulated ? wantedByAny : wantedBySimulated)[std::countr_zero(rest)] & piece.groups) != 0) {
-                return true;
-            }
-        }
-        for (std::uint32_t rest = piece.groups; rest != 0; rest &= rest - 1) {
-            wantedByAny[std::countr_zero(rest)] |= piece.collidesWith;
-            wantedBySimulated[std::countr_zero(rest)] |= simulated ? piece.collidesWith : 0;
-        }
+void subtract(std::vector<double>& total, std::vector<double>& before, bool keep) {
+    for (std::size_t i = 0; i < total.size(); ++i) {
+        const double now = total[i];
+        total[i] = now - before[i];
+        before[i] = keep ? now : before[i];
     }
-    return false;
 }
 
 } // namespace
 
+/// Frames are samples of a world that keeps its own time.
 class Simulator::Run {
 public:
     Run(const Model& model, bool keepEvents)
-        : model_(model), flight_(model), history_{{}, std::vector<double>(model.bakedCount, infinity), {}},
-          mover_(!model.bonds.empty() || (model.collisions && canCollide(model))
-                     ? makeWorldMover(flight_, history_, keepEvents)
-                     : makeFreeMover(flight_)),
-          keyframes_(model), lives_(model, *mover_, history_) {}
-
-    const Poses& next(const PoseObserver& between) {
-        if (given_ == 0) {
-            finish(mover_->poses(), 0, 0);
-            for (std::uint32_t frame = 0; frame < model_.timing.startFrame; ++frame) {
-                advanceFrom(static_cast<double>(frame) - model_.timing.startFrame, {});
-            }
-        } else {
-            advanceFrom(given_ - 1.0, between);
+        : model_(model), world_(model, keepEvents), tracks_(model), lives_(world_), poses_(model.bakedCount),
+          turnSoFar_(model.bakedCount) {
+        for (std::size_t piece = 0; piece < poses_.count; ++piece) {
+            poses_.color[piece] = model.pieces[piece].color;
         }
-        Poses& poses = mover_->poses();
-        poses.frame = given_++;
-        stillness_.see(poses);
-        return poses;
     }
 
-    const History& history() const { return history_; }
+    const Poses& next(const PoseObserver& between) {
+        const double frame = given_++;
+        if (frame == 0 && model_.timing.startFrame > 0) {
+            look(-1, true); // So that the first frame has its turn.
+        }
+        for (const double share : quarterPoints) {
+            if (between && frame > 0) {
+                between(look(frame - 1 + share, false));
+            }
+        }
+        stillness_.see(look(frame, true));
+        return poses_;
+    }
+
+    const History& history() const { return world_.state().history; }
+
+    const StageTimes& stageTimes() const { return world_.stageTimes(); }
 
     Warnings warnings() const {
-        Warnings warnings = mover_->warnings();
+        Warnings warnings;
+        warnOfDeepOverlaps(model_, world_.state().narrowPhase.deepOverlaps(), warnings);
         warnOfCoarseSteps(model_, warnings);
-        warnOfEndlessFalls(model_, mover_->poses(), warnings);
+        warnOfEndlessFalls(model_, poses_, warnings);
         if (stillness_.nothingMoved()) {
             warnings.emplace_back(
                 "nothing moves in the baked frames; give a body a velocity, a fall or a force, and "
                 "check start_frame and the times of releases and forces");
         }
-        warnOfUnbrokenBodies(history_, warnings);
+        warnOfUnbrokenBodies(history(), warnings);
         return warnings;
     }
 
 private:
-    /// Simulates from `frame`, which is negative before the first baked one, to the next.
-    void advanceFrom(double frame, const PoseObserver& between) {
-        const double from = model_.timing.timeOf(frame);
-        const double to = model_.timing.timeOf(frame + 1);
-        std::array<double, quarterPoints.size()> times{};
-        std::transform(quarterPoints.begin(), quarterPoints.end(), times.begin(),
-                       [&](double share) { return model_.timing.timeOf(frame + share); });
-        const auto show = [&](std::size_t look, Poses& poses) {
-            finish(poses, from, times[look]);
-            poses.frame = frame + quarterPoints[look];
-            between(poses);
-        };
-        mover_->advance(from, to, between ? Looks{times, show} : Looks{});
-
-        Poses& poses = mover_->poses();
-        keyframes_.place(poses, from, to);
-        lives_.watch(from, to);
-        lives_.dress(poses, to);
-    }
-
-    void finish(Poses& poses, double previous, double time) const {
-        keyframes_.place(poses, previous, time);
-        lives_.dress(poses, time);
+    /// Simulates up to `frame`, which is negative before the first baked one.
+    const Poses& look(double frame, bool isWhole) {
+        const double time = model_.timing.timeOf(frame);
+        world_.advanceTo(time, [this](double began) { lives_.watch(began, world_.state().clock.now()); });
+        world_.sample(time, poses_);
+        subtract(poses_.turn.x, turnSoFar_.x, isWhole);
+        subtract(poses_.turn.y, turnSoFar_.y, isWhole);
+        subtract(poses_.turn.z, turnSoFar_.z, isWhole);
+        tracks_.place(poses_, lastFrameTime_, time);
+        lives_.dress(poses_, time);
+        poses_.frame = frame;
+        lastFrameTime_ = isWhole ? time : lastFrameTime_;
+        return poses_;
     }
 
     const Model& model_;
-    Flight flight_;
-    History history_;
-    std::unique_ptr<Mover> mover_;
-    Keyframes keyframes_;
+    sim::World world_;
+    TrackPoses tracks_;
     Lives lives_;
+    Poses poses_;
+    Vec3Column turnSoFar_;     ///< By the last whole frame ...
+    double lastFrameTime_ = 0; ///< ... whose time this is (s).
     StillnessWatch stillness_;
     std::uint32_t given_ = 0; ///< Frames so far.
 };
@@ -124,6 +104,10 @@ const Poses& Simulator::next(const PoseObserver& between) {
 
 const History& Simulator::history() const {
     return run_->history();
+}
+
+const StageTimes& Simulator::stageTimes() const {
+    return run_->stageTimes();
 }
 
 Warnings Simulator::warnings() const {

@@ -5,6 +5,7 @@
 #include "core/events.hpp"
 #include "core/model.hpp"
 #include "core/poses.hpp"
+#include "dynamics/stage_times.hpp"
 
 #include <memory>
 
@@ -28,6 +29,8 @@ public:
 
     /// Up to the last frame given.
     const History& history() const;
+
+    const StageTimes& stageTimes() const;
 
     /// What a user should know of the run so far; ask after the last frame.
     Warnings warnings() const;

@@ -189,7 +189,7 @@ TEST_CASE("a plate whose weight lies near any edge of a many-sided support comes
     CHECK(run.drift() < 0.001);
 }
 
-TEST_CASE("Bodies fall through the floor in big scenes", "[slow]") {
+TEST_CASE("8,000 cubes all stay on top of the ground", "[slow]") {
     Model model = groundModel();
     addBox(model, {1, 1, 1}, {});
     model.pieces.resize(8000, model.pieces[0]);

@@ -6,7 +6,7 @@
 namespace rv::test {
 namespace {
 
-std::vector<Vec3> verticesIn(const contact::ConvexShape& shape, const contact::Frame& frame) {
+std::vector<Vec3> verticesIn(const sim::ConvexShape& shape, const sim::Frame& frame) {
     std::vector<Vec3> points;
     points.reserve(shape.vertices.size());
     for (const Vec3 vertex : shape.vertices) {
@@ -15,30 +15,30 @@ std::vector<Vec3> verticesIn(const contact::ConvexShape& shape, const contact::F
     return points;
 }
 
-contact::ConvexShape randomShape(Random& random) {
+sim::ConvexShape randomShape(Random& random) {
     const Vec3 size = random.uniform({0.1, 0.5, 0.5}, {1, 1, 1});
     std::vector<Vec3> points(4 + random.bits() % 12);
     for (Vec3& point : points) {
         point = multiplyEach(random.direction(), size);
     }
-    return contact::makeConvexShape(random.uniform() < 0.3 ? makeBox(size).part : ConvexPart{points});
+    return sim::makeConvexShape(random.uniform() < 0.3 ? makeBox(size).part : ConvexPart{points});
 }
 
 } // namespace
 
 TEST_CASE("shapes moved into a shallow overlap are found to overlap by what the best axis gives") {
     Random random(5);
-    const contact::Tolerances tolerances(0.3);
-    contact::Clipper clipper;
+    const sim::Tolerances tolerances(0.3);
+    sim::Clipper clipper;
     for (int trial = 0; trial < 300; ++trial) {
         CAPTURE(trial);
-        const contact::ConvexShape a = randomShape(random);
-        const contact::ConvexShape b = randomShape(random);
-        contact::Patch patch;
+        const sim::ConvexShape a = randomShape(random);
+        const sim::ConvexShape b = randomShape(random);
+        sim::Patch patch;
         patch.place = {random.direction() * 3,
                        trial % 4 == 0 ? Mat3::identity() : toMatrix(random.rotation())};
-        contact::SeparationHint hint;
-        const contact::Separation apart = findSeparation(a, b, patch.place, tolerances, infinity, hint);
+        sim::SeparationHint hint;
+        const sim::Separation apart = findSeparation(a, b, patch.place, tolerances, infinity, hint);
         REQUIRE(apart.distance > 0);
 
         // Just short of that distance they are still apart.
@@ -47,8 +47,8 @@ TEST_CASE("shapes moved into a shallow overlap are found to overlap by what the 
         patch.place.position -= apart.normal * random.uniform(1e-4, 0.01);
         const double depth = overlapDepth(a.vertices, verticesIn(b, patch.place));
 
-        hint = trial % 2 == 0 ? hint : contact::SeparationHint{};
-        const contact::Separation inside = findSeparation(a, b, patch.place, tolerances, infinity, hint);
+        hint = trial % 2 == 0 ? hint : sim::SeparationHint{};
+        const sim::Separation inside = findSeparation(a, b, patch.place, tolerances, infinity, hint);
         CHECK(-inside.distance == Approx(depth).margin(tolerances.slop));
 
         patch.normal = inside.normal;
@@ -58,17 +58,16 @@ TEST_CASE("shapes moved into a shallow overlap are found to overlap by what the 
 }
 
 TEST_CASE("capsules side by side touch at both ends, and crossed at one point") {
-    const contact::ConvexShape capsule = contact::makeConvexShape(makeCapsule(0.1, 1).part);
-    const contact::Tolerances tolerances(0.2);
+    const sim::ConvexShape capsule = sim::makeConvexShape(makeCapsule(0.1, 1).part);
+    const sim::Tolerances tolerances(0.2);
     const bool crossed = GENERATE(true, false);
-    contact::Patch patch;
+    sim::Patch patch;
     patch.place = {{0.19, 0.2, 0}, crossed ? Mat3{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}} : Mat3::identity()};
-    contact::SeparationHint hint;
-    const contact::Separation nearest =
-        findSeparation(capsule, capsule, patch.place, tolerances, infinity, hint);
+    sim::SeparationHint hint;
+    const sim::Separation nearest = findSeparation(capsule, capsule, patch.place, tolerances, infinity, hint);
     CHECK(nearest.distance == Approx(-0.01));
     patch.normal = nearest.normal;
-    contact::Clipper().clip(capsule, capsule, nearest, tolerances.margin(), tolerances, patch);
+    sim::Clipper().clip(capsule, capsule, nearest, tolerances.margin(), tolerances, patch);
     CHECK(patch.points.size() == (crossed ? 1 : 2));
 }
 

@@ -171,9 +171,9 @@ TEST_CASE("breaking gives the same bytes on every machine") {
 }
 
 TEST_CASE("a blast breaks the bonds that it overloads, and otherwise moves the whole") {
-    // Two cubes are thrown apart at 3 m/s each: an impulse of 3000 N s over the 0.4 ms in which a shock
-    // crosses them, on 1 m^2.
-    const double stress = 7.5e6;
+    // Two cubes that part at 3 m/s each swing as two masses on a spring, to a stress of density x wave speed
+    // x 3 over root 2. The wave goes at 250 times their speed.
+    const double stress = 1000 * 750 * 3 / std::sqrt(2.0);
     Model model = emptySpace(1);
     const bool weak = GENERATE(false, true);
     addBondedBlock(model, {2, 1, 1}, 1, {-0.5, 0, 0}, weak ? 0.9 * stress : 1.1 * stress);

@@ -64,8 +64,7 @@ TEST_CASE("a ball breaches a wall of a named material, and no energy is made", "
     CHECK(shareWithin(model, run.last(), 1e-6) == Approx(0.7).margin(0.22));
     double least = energyOf(model, run.frames[0]);
     for (const Poses& poses : run.frames) {
-        // The margin is for shards that sink under the heavy ball and then lift it again.
-        CHECK(energyOf(model, poses) < least * 1.02);
+        CHECK(energyOf(model, poses) < least * 1.001);
         least = std::min(least, energyOf(model, poses));
     }
 }

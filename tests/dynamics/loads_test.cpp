@@ -7,7 +7,7 @@
 
 namespace rv::test {
 
-TEST_CASE("the bake succeeds and nothing moves: a free fall drops 4.905 m in 1 s") {
+TEST_CASE("a free fall drops 4.905 m in 1 s") {
     Model model = emptySpace(1);
     addBox(model, {1, 1, 1});
     CHECK_THAT(record(model).warnings, mentions("nothing moves"));

@@ -2,6 +2,8 @@
 
 #include "dynamics/force_catalogue.hpp"
 #include "geometry/primitives.hpp"
+#include "scene/build_model.hpp"
+#include "support/environment.hpp"
 
 #include <array>
 #include <stdexcept>
@@ -39,6 +41,12 @@ Model yard(double seconds) {
     model.timing = emptySpace(seconds).timing;
     model.ground = Ground{};
     return model;
+}
+
+Model modelOf(const std::string& json) {
+    Warnings warnings;
+    return buildModel(SceneFile::fromText(json, projectFile("examples"), {{}, forceKinds()}).load(),
+                      warnings);
 }
 
 Piece& addBox(Model& model, Vec3 size, Vec3 position, double density) {

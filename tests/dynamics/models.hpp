@@ -13,6 +13,9 @@ Model emptySpace(double seconds);
 /// Gravity, collisions and a ground at 0.
 Model yard(double seconds);
 
+/// From the text of a scene, whose paths are relative to the examples.
+Model modelOf(const std::string& json);
+
 /// Each adds a baked piece that is a body of its own. The reference lasts until the next is added.
 Piece& addBox(Model& model, Vec3 size, Vec3 position = {}, double density = 1000);
 Piece& addSphere(Model& model, double radius, Vec3 position = {}, double density = 1000);

@@ -19,7 +19,7 @@ struct SpinningTrack : Track {
 
 } // namespace
 
-TEST_CASE("first frame or frame range is wrong: frames 100 to 450 run from x = 4 to 18") {
+TEST_CASE("frames 100 to 450 of a steady motion run from x = 4 to 18") {
     Model model = emptySpace(0);
     model.timing = {.frames = 351, .startFrame = 100, .fps = 25};
     addBox(model, {1, 1, 1}).velocity = {1, 0, 0};
@@ -90,7 +90,7 @@ TEST_CASE("a keyframed piece follows its track exactly") {
     }
 }
 
-TEST_CASE("large extents lose precision: a piece that falls for ever is named, or stopped and shrunk") {
+TEST_CASE("a piece that falls for ever is named, or stopped and shrunk") {
     Model model = emptySpace(10);
     model.gravity = {0, -9.81, 0};
     model.collisions = GENERATE(false, true);

@@ -1,7 +1,7 @@
 // Rotation in free flight: accuracy, order, modes and repeatability.
 #include "core/random.hpp"
 #include "core/rotation.hpp"
-#include "dynamics/rigid_body.hpp"
+#include "dynamics/body/rigid_body.hpp"
 #include "models.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"
@@ -157,7 +157,7 @@ TEST_CASE("euler turns by the old spin, then updates it") {
     CHECK(angleBetween(record(model).last().orientation[0], q) < 1e-12);
 }
 
-TEST_CASE("spin is silently capped: 200 rad/s turns 381.97 degrees a frame") {
+TEST_CASE("spin is never capped: 200 rad/s turns 381.97 degrees a frame") {
     Model model = emptySpace(1);
     addSphere(model, 1).angularVelocity = {0, 200, 0};
     Simulator simulator(model);

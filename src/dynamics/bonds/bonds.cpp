@@ -1,326 +1,332 @@
 #include "dynamics/bonds/bonds.hpp"
 
 #include "core/parallel.hpp"
+#include "dynamics/bonds/fragments.hpp"
+#include "dynamics/bonds/load_case.hpp"
+#include "dynamics/bonds/weighing.hpp"
 
-#include <map>
+#include <utility>
 
-namespace rv {
+namespace rv::sim {
 namespace {
 
-constexpr double steadyLoadTime = 0.1; ///< s over which a contact becomes a lasting load.
-constexpr int mostSolvesOfStep = 32;
-constexpr double restingSpeed = 0.3; ///< m/s of approach below which a piece rests on what it touches.
-constexpr double strikingSpeed =
-    1; ///< m/s at which one of the scene's bodies counts as running into another.
-constexpr double crushingTime = 0.15;      ///< s after that, for which the debris that it drives may crumble.
-constexpr double wedgedAcceleration = 100; ///< m/s^2. Debris pressed less hard than this is only lying there.
-/// Stress is worked out when it may break a bond, or pass the peak so far by this factor.
-constexpr double notablePeak = 1.2;
+/// Fewer pieces in all are not worth handing to other threads.
+constexpr std::size_t fewestPiecesForThreads = 64;
 
-/// A running mean of force over `window` seconds, after `impulse` in one more step.
-Load averaged(const Load& mean, const Load& impulse, double step, double window) {
-    const double time = std::max(step, window);
-    const double keep = 1 - step / time;
-    return {mean.force * keep + impulse.force / time, mean.torque * keep + impulse.torque / time};
+Load scaled(const Load& load, double factor) {
+    return {load.force * factor, load.torque * factor};
+}
+
+Load sumOf(const Load& a, const Load& b) {
+    return {a.force + b.force, a.torque + b.torque};
+}
+
+/// Calls `work(index)` for each of the clusters.
+void forEachCluster(std::span<Cluster* const> clusters, const std::function<void(std::size_t)>& work) {
+    std::size_t pieces = 0;
+    for (const Cluster* cluster : clusters) {
+        pieces += cluster->pieces.size();
+    }
+    parallelFor(clusters.size(), pieces < fewestPiecesForThreads ? clusters.size() + 1 : 1,
+                [&](std::size_t begin, std::size_t end) {
+                    for (std::size_t index = begin; index < end; ++index) {
+                        work(index);
+                    }
+                });
+}
+
+/// What a fragment remembers of the cluster that it was part of.
+Cluster heirOf(const Cluster& whole, const Group& fragment, double time) {
+    Cluster heir{.pieces = fragment,
+                 .weighedAt = time,
+                 .blastSpeed = whole.blastSpeed,
+                 .blastAt = whole.blastAt,
+                 .hasCracked = true};
+    for (const Bearing& bearing : whole.bearings) {
+        if (std::all_of(bearing.patches.begin(), bearing.patches.end(), [&](const Bearing::Patch& patch) {
+                return std::binary_search(fragment.begin(), fragment.end(), patch.piece);
+            })) {
+            heir.bearings.push_back(bearing);
+        }
+    }
+    return heir;
 }
 
 } // namespace
 
-Bonds::Bonds(const Flight& flight, History& history, bool keepEvents)
-    : flight_(flight), model_(flight.model()), history_(history),
-      keepEvents_(keepEvents), graph_{model_, {}, {}} {
-    if (model_.bonds.empty()) {
-        return;
-    }
-    graph_.bonds.resize(model_.bonds.size());
-    graph_.pieces.resize(model_.pieces.size());
-    bonded_.resize(model_.pieces.size());
-    reportOf_.resize(model_.pieces.size());
+bool Breakage::hasSplit(BodyId id) const {
+    const auto found = std::partition_point(splits.begin(), splits.end(),
+                                            [id](const Split& split) { return split.body < id; });
+    return found != splits.end() && found->body == id;
+}
 
-    for (const Piece& piece : model_.pieces) {
-        struckAt_.resize(std::max<std::size_t>(struckAt_.size(), piece.body + 1), -infinity);
-    }
-
-    Cluster::Parts all;
-    std::map<std::uint32_t, std::uint32_t> reportOfBody;
-    for (std::uint32_t index = 0; index < model_.bonds.size(); ++index) {
+Bonds::Bonds(const Flight& flight, std::vector<BondLoad>& reports)
+    : flight_(flight), model_(flight.model()), reports_(reports), graph_(model_) {
+    for (std::size_t index = 0; index < model_.bonds.size(); ++index) {
         const Bond& bond = model_.bonds[index];
-        const Piece& piece = model_.pieces[bond.a];
-        if (piece.drive != Drive::simulated || model_.pieces[bond.b].drive != Drive::simulated ||
-            !(bond.area > 0)) {
-            continue;
-        }
-        all.bonds.push_back(index);
-        graph_.bonds[index].joint = makeJoint(model_, bond);
-        const auto entry = reportOfBody.emplace(piece.body, static_cast<std::uint32_t>(reportOfBody.size()));
-        if (entry.second) {
-            history_.bondLoads.push_back({.body = piece.body, .strength = bond.strength});
-        }
-        ++history_.bondLoads[entry.first->second].bonds;
-        for (const std::uint32_t end : {bond.a, bond.b}) {
-            bonded_[end] = true;
-            reportOf_[end] = entry.first->second;
+        if (!graph_.bonds[index].broken) {
+            const auto [entry, added] = reportOf_.emplace(model_.pieces[bond.a].body, reports.size());
+            if (added) {
+                reports.push_back({.body = entry->first, .strength = bond.strength});
+            }
+            ++reports[entry->second].bonds;
         }
     }
-    for (std::uint32_t piece = 0; piece < bonded_.size(); ++piece) {
-        if (bonded_[piece]) {
-            all.pieces.push_back(piece);
-        }
-    }
-    for (Cluster::Parts& parts : Cluster::connectedParts(graph_, all, false)) {
-        const Shock shock = shockOf(model_, parts.pieces, parts.bonds);
-        for (const std::uint32_t piece : parts.pieces) {
-            graph_.pieces[piece].shock = shock;
-        }
-        clusters_.emplace_back(graph_, std::move(parts), 0);
+    for (Group& pieces : graph_.partsOf(graph_.bondedPieces(), false)) {
+        const BodyId id = pieces[0];
+        clusters_[id].pieces = std::move(pieces);
     }
 }
 
-std::vector<World::Group> Bonds::groups() const {
-    std::vector<World::Group> groups;
-    groups.reserve(clusters_.size());
-    for (const Cluster& cluster : clusters_) {
-        groups.push_back(cluster.pieces());
+std::vector<Group> Bonds::startingClusters() const {
+    std::vector<Group> groups;
+    for (const auto& [id, cluster] : clusters_) {
+        groups.push_back(cluster.pieces);
     }
     return groups;
 }
 
-Quat Bonds::toStart(const World& world, std::uint32_t piece) const {
-    return model_.pieces[piece].orientation * conjugate(world.pieceMotion(piece).orientation);
+Quat Bonds::toStart(const Bodies& bodies, std::uint32_t piece) const {
+    return model_.pieces[piece].orientation * conjugate(bodies.pieceMotion(piece).orientation);
 }
 
-bool Bonds::takesLoad(const World& world, const Cluster& cluster) const {
-    const Activity activity = world.activity(cluster.pieces().front());
-    return activity != Activity::asleep && activity != Activity::removed;
-}
-
-void Bonds::breakByKicks(World& world, std::span<const Vec3> kicks, double time) {
-    // What a blast tears loose is still under the same blast.
-    do {
-        parallelForEach(clusters_.size(), [&](std::size_t index) {
-            Cluster& cluster = clusters_[index];
-            if (world.activity(cluster.pieces().front()) == Activity::removed) {
-                return;
-            }
-            const Quat back = toStart(world, cluster.pieces().front());
-            std::vector<Load> loads;
-            for (const std::uint32_t piece : cluster.pieces()) {
-                loads.push_back(
-                    {.force = rotate(back, kicks[piece]) *
-                              (model_.pieces[piece].mass / graph_.pieces[piece].shock.blastLoadTime)});
-            }
-            cluster.strike({loads}, time);
-        });
-    } while (splitBroken(world, time));
-}
-
-bool Bonds::breakByStep(World& world, double time, double step) {
-    if (clusters_.empty()) {
-        return false;
-    }
-    if (++solves_ < mostSolvesOfStep) {
-        const std::vector<bool> crushed = crushWedged(world, time, step);
-        gatherImpulses(world, crushed);
-        parallelForEach(clusters_.size(),
-                        [&](std::size_t index) { load(world, clusters_[index], time, step); });
-        if (splitBroken(world, time) || std::find(crushed.begin(), crushed.end(), true) != crushed.end()) {
-            return true;
+Breakage Bonds::breakByKicks(const Bodies& bodies, std::span<const Vec3> kicks, double time) {
+    std::vector<Cluster*> struck;
+    for (auto& [id, cluster] : clusters_) {
+        if (bodies.activity[id] != Activity::removed && bodies.activity[id] != Activity::keyframed) {
+            struck.push_back(&cluster);
         }
     }
-    solves_ = 0;
-    for (const Cluster& cluster : clusters_) {
-        if (takesLoad(world, cluster)) {
-            for (const std::uint32_t piece : cluster.pieces()) {
-                graph_.pieces[piece] = afterStep(piece, step);
+    forEachCluster(struck, [&](std::size_t index) {
+        Cluster& cluster = *struck[index];
+        if (std::exchange(cluster.blastAt, time) != time) {
+            cluster.blastSpeed = 0;
+            for (const std::uint32_t piece : cluster.pieces) {
+                cluster.blastSpeed = std::max(cluster.blastSpeed, length(kicks[piece]));
             }
         }
+        const Quat back = toStart(bodies, cluster.pieces[0]);
+        const double waveSpeed = tuning::bonds.shockSpeed * cluster.blastSpeed;
+        Blow blow{.isShock = true};
+        for (const std::uint32_t piece : cluster.pieces) {
+            blow.loads.push_back(
+                {piece, {rotate(back, kicks[piece]) * (model_.pieces[piece].mass * waveSpeed), {}}});
+        }
+        strike(graph_, cluster, std::move(blow), time);
+    });
+    Breakage breakage;
+    for (const Cluster* cluster : struck) {
+        conclude(bodies, cluster->pieces[0], time, breakage);
     }
-    return false;
+    return breakage;
 }
 
-/// Rigid shards that a projectile drives into their hole wedge there, and would split the whole like a log.
-/// Real ones lose their corners. So debris that is pressed hard against what it broke from may pass into it.
-/// Returns, for each of the impulses, whether it is such a one.
-std::vector<bool> Bonds::crushWedged(World& world, double time, double step) {
-    std::vector<bool> crushed;
-    const auto crushIfWedged = [&](std::uint32_t debris, std::uint32_t parent, double impulse) {
-        const BodyId small = world.bodyOf(debris), large = world.bodyOf(parent);
-        const double mass = world.body(small).mass;
-        if (bonded_[parent] && world.activity(small) == Activity::awake &&
-            (mass < world.body(large).mass || world.activity(large) != Activity::awake) &&
-            impulse > std::max(graph_.pieces[parent].safeForce * step, mass * wedgedAcceleration * step)) {
-            world.crush(small, large);
-            crushed.back() = true;
+/// A body that has left no longer bears on it. One that has fallen asleep does.
+void Bonds::forgetBearings(const Bodies& bodies, Cluster& cluster, double time) const {
+    const double window = graph_.pieces[cluster.pieces[0]].build.loadTime(0);
+    std::erase_if(cluster.bearings, [&](Bearing& bearing) {
+        const double absence = time - std::max(bearing.until, cluster.weighedAt);
+        if (bodies.activity[bearing.other] == Activity::asleep) {
+            bearing.until = time;
+        } else if (absence > 0) {
+            bearing.load = scaled(bearing.load, 1 / (1 + absence / window));
         }
+        return time - bearing.until > window;
+    });
+}
+
+Breakage Bonds::breakByWeight(const Bodies& bodies, double time) {
+    std::vector<Cluster*> due;
+    for (auto& [id, cluster] : clusters_) {
+        const Activity activity = bodies.activity[id];
+        const double period = graph_.pieces[id].build.loadTime(0) / tuning::bonds.weighings;
+        if (activity != Activity::asleep && activity != Activity::removed &&
+            activity != Activity::keyframed &&
+            (time >= cluster.weighedAt + period || activity == Activity::held)) {
+            due.push_back(&cluster);
+        }
+    }
+    const std::vector<const Force*> forces =
+        due.empty() ? std::vector<const Force*>() : flight_.forcesAt(time + tuning::clock.sameMoment);
+    forEachCluster(due, [&](std::size_t index) {
+        Cluster& cluster = *due[index];
+        forgetBearings(bodies, cluster, time);
+        cluster.weighedAt = time;
+        const Motion whole = bodies.motion(cluster.pieces[0]);
+        const Quat back = toStart(bodies, cluster.pieces[0]);
+        std::vector<Load> loads;
+        loads.reserve(cluster.pieces.size());
+        for (const std::uint32_t piece : cluster.pieces) {
+            const Load own =
+                forces.empty()
+                    ? model_.pieces[piece].load
+                    : flight_.loadOnPiece(piece, motionOf(bodies.memberOf(piece), whole), forces, time, true);
+            loads.push_back({rotate(back, own.force + model_.gravity * model_.pieces[piece].mass),
+                             rotate(back, own.torque)});
+        }
+        weighCluster(graph_, cluster, std::move(loads), rotate(back, whole.angularVelocity), time);
+    });
+    Breakage breakage;
+    for (const Cluster* cluster : due) {
+        conclude(bodies, cluster->pieces[0], time, breakage);
+    }
+    return breakage;
+}
+
+std::optional<Load> Bonds::blowOf(const Bodies& bodies, const Touch& touch) const {
+    const Build& build = graph_.pieces[touch.piece].build;
+    const Footprint& footprint = touch.footprint;
+    const double loadTime = build.loadTime(footprint.speed);
+    // A touch that goes on through the step is a force already.
+    Vec3 force = touch.impulse / std::min(build.loadTime(footprint.approach), std::max(loadTime, touch.step));
+    if (touch.intrusion > 0) {
+        const double ofItsMass = bodies.rigid[touch.other].mass * footprint.approach / loadTime;
+        force = footprint.normal *
+                std::max(ofItsMass, graph_.pieces[touch.piece].safeForce * touch.intrusion * touch.intrusion);
+    } else if (loadTime > tuning::bonds.restingTime * build.loadTime(0) || force == Vec3{}) {
+        return std::nullopt;
+    }
+    const Motion piece = bodies.pieceMotion(touch.piece);
+    const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
+    return Load{rotate(back, force), rotate(back, cross(footprint.point - piece.position, force))};
+}
+
+/// A blow may be spread over several steps.
+Load Bonds::recentOn(const Touch& touch, double time) const {
+    const PieceState& state = graph_.pieces[touch.piece];
+    const double elapsed = time + touch.step - state.recentAt;
+    return scaled(state.recent,
+                  std::clamp(1 - elapsed / state.build.loadTime(touch.footprint.speed), 0.0, 1.0));
+}
+
+Breakage Bonds::breakByBlows(const Bodies& bodies, std::span<const Touch> touches, double time) {
+    struct Impact {
+        std::map<std::uint32_t, Load> loads;
+        const Touch* hardest = nullptr;
+        double hardestForce = 0;
+        std::vector<PieceLoad> jolts;
     };
-    for (const ContactImpulse& contact : world.impulses()) {
-        crushed.push_back(false);
-        if (contact.a == Event::ground) {
-            continue;
-        }
-        const Piece& a = model_.pieces[contact.a];
-        const Piece& b = model_.pieces[contact.b];
-        if (a.body != b.body && contact.approachSpeed > strikingSpeed) {
-            const bool aIsFaster = lengthSquared(world.pieceMotion(contact.a).velocity) >
-                                   lengthSquared(world.pieceMotion(contact.b).velocity);
-            struckAt_[aIsFaster ? b.body : a.body] = time;
-        } else if (a.body == b.body && time < struckAt_[a.body] + crushingTime) {
-            crushIfWedged(contact.a, contact.b, length(contact.impulse));
-            crushIfWedged(contact.b, contact.a, length(contact.impulse));
+    std::map<BodyId, Impact> byBody;
+    for (const Touch& touch : touches) {
+        const BodyId id = bodies.bodyOf(touch.piece);
+        const std::optional<Load> load =
+            bodies.activity[id] == Activity::keyframed ? std::nullopt : blowOf(bodies, touch);
+        if (load) {
+            Impact& impact = byBody[id];
+            Load& sum = impact.loads.try_emplace(touch.piece, recentOn(touch, time)).first->second;
+            sum = sumOf(sum, *load);
+            impact.hardest = length(load->force) >= impact.hardestForce ? &touch : impact.hardest;
+            impact.hardestForce = std::max(impact.hardestForce, length(load->force));
         }
     }
-    return crushed;
-}
+    std::vector<Cluster*> struck;
+    std::vector<Impact*> impacts;
+    for (auto& [id, impact] : byBody) {
+        struck.push_back(&clusters_.at(id));
+        impacts.push_back(&impact);
+    }
+    forEachCluster(struck, [&](std::size_t index) {
+        Blow blow;
+        for (const auto& [piece, load] : impacts[index]->loads) {
+            blow.loads.push_back({piece, load});
+        }
+        impacts[index]->jolts = strike(graph_, *struck[index], std::move(blow), time);
+    });
 
-void Bonds::gatherImpulses(World& world, const std::vector<bool>& crushed) {
-    for (PieceState& piece : graph_.pieces) {
-        piece.fresh = {};
-        piece.rests = false;
-    }
-    hits_.assign(model_.pieces.size(), {});
-    const auto bears = [&](std::uint32_t other, std::uint32_t piece, Vec3 normal) {
-        return dot(normal, model_.gravity) < 0 &&
-               (other == Event::ground || (model_.pieces[other].body != model_.pieces[piece].body &&
-                                           model_.pieces[other].drive != Drive::keyframed));
+    Breakage breakage;
+    const auto breaks = [this](BodyId id) {
+        return clusters_.contains(id) && !clusters_.at(id).fragments.empty();
     };
-    const auto add = [&](const ContactImpulse& contact, std::uint32_t piece, std::uint32_t other,
-                         double sign) {
-        if (piece == Event::ground || !bonded_[piece]) {
-            return;
+    for (const auto& [id, impact] : byBody) {
+        const Touch& hit = *impact.hardest;
+        if (breaks(id)) {
+            crumbleFragments(graph_, clusters_.at(id), hit, time, breakage);
         }
-        const Quat back = toStart(world, piece);
-        const Vec3 impulse = contact.impulse * sign;
-        const Vec3 normal = contact.normal * sign;
-        PieceState& state = graph_.pieces[piece];
-        state.fresh.force += rotate(back, impulse);
-        state.fresh.torque += rotate(back, cross(contact.point - world.pieceMotion(piece).position, impulse));
-        state.rests = state.rests || (contact.approachSpeed < restingSpeed && bears(other, piece, normal));
-        if (contact.approachSpeed > strikingSpeed && dot(impulse, normal) > hits_[piece].impulse) {
-            hits_[piece] = {other, normal, dot(impulse, normal), contact.approachSpeed};
+        if (breaks(id) && bodies.isAwake(hit.other) && hit.otherIsFree && !breaks(hit.other)) {
+            throwFragments(graph_, clusters_.at(id), bodies, hit, impact.jolts,
+                           conjugate(toStart(bodies, id)), breakage);
         }
+    }
+    for (const auto& entry : byBody) {
+        conclude(bodies, entry.first, time, breakage);
+    }
+    return breakage;
+}
+
+void Bonds::bear(const Bodies& bodies, std::span<const Touch> touches, double time) {
+    for (const Touch& touch : touches) {
+        const BodyId id = bodies.bodyOf(touch.piece);
+        PieceState& state = graph_.pieces[touch.piece];
+        const double end = time + touch.step;
+        if (const std::optional<Load> load = blowOf(bodies, touch)) {
+            state.recent = sumOf(recentOn(touch, time), *load);
+            state.recentAt = end;
+        }
+
+        std::vector<Bearing>& bearings = clusters_.at(id).bearings;
+        auto bearing = std::partition_point(bearings.begin(), bearings.end(),
+                                            [&](const Bearing& each) { return each.other < touch.other; });
+        if (bearing == bearings.end() || bearing->other != touch.other) {
+            bearing = bearings.insert(bearing, {.other = touch.other});
+        }
+        const double window = graph_.pieces[id].build.loadTime(0) + touch.step;
+        if (std::exchange(bearing->until, end) != end) {
+            bearing->load = scaled(bearing->load, 1 - touch.step / window);
+            bearing->patches.clear();
+        }
+        const Motion piece = bodies.pieceMotion(touch.piece);
+        const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
+        const auto placeOf = [&](Vec3 point) {
+            return model_.pieces[touch.piece].position - state.origin + rotate(back, point - piece.position);
+        };
+        bearing->load = sumOf(bearing->load, aboutOrigin({rotate(back, touch.impulse) / window, {}},
+                                                         placeOf(touch.footprint.point)));
+        bearing->patches.push_back({touch.piece, placeOf(touch.footprint.center), touch.footprint.area});
+    }
+}
+
+/// Reports what the last load did to a cluster, and replaces it by its fragments.
+void Bonds::conclude(const Bodies& bodies, BodyId id, double time, Breakage& breakage) {
+    Cluster& cluster = clusters_.at(id);
+    const auto reportOf = [this](const Bond& bond) -> BondLoad& {
+        return reports_[reportOf_.at(model_.pieces[bond.a].body)];
     };
-    const std::span<const ContactImpulse> contacts = world.impulses();
-    for (std::size_t i = 0; i < contacts.size(); ++i) {
-        if (!crushed[i]) {
-            add(contacts[i], contacts[i].a, contacts[i].b, -1);
-            add(contacts[i], contacts[i].b, contacts[i].a, 1);
+    if (const Bond& worst = model_.bonds[cluster.peak.bond]; cluster.peak.share > 0) {
+        if (BondLoad& report = reportOf(worst); cluster.peak.share > report.peakStress / report.strength) {
+            report.peakStress = cluster.peak.share * worst.strength;
+            report.strength = worst.strength;
         }
     }
-}
-
-PieceState Bonds::afterStep(std::uint32_t piece, double step) const {
-    PieceState state = graph_.pieces[piece];
-    state.recent = averaged(state.recent, state.fresh, step, impactLoadTime);
-    state.steady = averaged(state.steady, state.fresh, step, steadyLoadTime);
-    return state;
-}
-
-void Bonds::load(const World& world, Cluster& cluster, double time, double step) const {
-    if (!takesLoad(world, cluster)) {
-        return;
-    }
-    const std::uint32_t first = cluster.pieces().front();
-    std::vector<Load> loads;
-    loads.reserve(cluster.pieces().size());
-    if (cluster.isDueForWeighing(time)) {
-        const Quat back = toStart(world, first);
-        const std::vector<const Force*> forces = flight_.forcesAt(time + step / 2);
-        for (const std::uint32_t piece : cluster.pieces()) {
-            const Load own = flight_.loadOnPiece(piece, world.pieceMotion(piece), forces, time, true);
-            const Load& steady = graph_.pieces[piece].steady;
-            loads.push_back(
-                {rotate(back, own.force + model_.gravity * model_.pieces[piece].mass) + steady.force,
-                 rotate(back, own.torque) + steady.torque});
-        }
-        cluster.weigh(loads, rotate(back, world.pieceMotion(first).angularVelocity), time);
-        loads.clear();
-    }
-    for (const std::uint32_t piece : cluster.pieces()) {
-        const Load recent = afterStep(piece, step).recent;
-        const Load& steady = graph_.pieces[piece].steady;
-        const double sharpness = graph_.pieces[piece].shock.sharpness;
-        loads.push_back(
-            {(recent.force - steady.force) * sharpness, (recent.torque - steady.torque) * sharpness});
-    }
-    const BondLoad& report = history_.bondLoads[reportOf_[first]];
-    cluster.strike({loads, true, notablePeak * report.peakStress / report.strength, solves_}, time);
-}
-
-bool Bonds::splitBroken(World& world, double time) {
-    std::vector<Cluster::Parts> born;
-    for (Cluster& cluster : clusters_) {
-        record(world, cluster, time);
-        if (cluster.fragments().empty()) {
-            continue;
-        }
-        std::vector<World::Group> groups;
-        for (const Cluster::Parts& parts : cluster.fragments()) {
-            groups.push_back(parts.pieces);
-            born.push_back(parts);
-        }
-        world.split(cluster.pieces().front(), groups);
-        if (solves_ > 0 && cluster.isSupported()) {
-            throwFragments(world, cluster);
-        }
-    }
-    std::erase_if(clusters_, [](const Cluster& cluster) { return !cluster.fragments().empty(); });
-    for (Cluster::Parts& parts : born) {
-        if (parts.pieces.size() > 1) {
-            clusters_.emplace_back(graph_, std::move(parts), time);
-        } else {
-            bonded_[parts.pieces.front()] = false;
-        }
-    }
-    return !born.empty();
-}
-
-/// What a blow breaks off was already giving way under it, touched or not, and leaves with that momentum. The
-/// striker pays for it. No fragment gets over half the striker's speed, so no energy is made.
-void Bonds::throwFragments(World& world, const Cluster& cluster) const {
-    Hit hit;
-    for (const std::uint32_t piece : cluster.pieces()) {
-        hit = hits_[piece].impulse > hit.impulse ? hits_[piece] : hit;
-    }
-    if (hit.striker == Event::ground || world.activity(world.bodyOf(hit.striker)) != Activity::awake) {
-        return;
-    }
-    const BodyId striker = world.bodyOf(hit.striker);
-    const Vec3 direction = rotate(toStart(world, cluster.pieces().front()), hit.direction);
-    const double speed = std::min(hit.speed, dot(world.motions()[striker].velocity, hit.direction));
-    double budget = std::min(hit.impulse, world.body(striker).mass * speed) / 2;
-    for (const Cluster::Parts& fragment : cluster.fragments()) {
-        const BodyId id = fragment.pieces.front();
-        if (world.activity(id) != Activity::awake || 2 * fragment.pieces.size() > cluster.pieces().size()) {
-            continue;
-        }
-        double impulse = 0;
-        for (const std::uint32_t piece : fragment.pieces) {
-            impulse += dot(graph_.pieces[piece].jolt, direction) * impactLoadTime;
-        }
-        impulse = std::max(0.0, std::min({impulse, world.body(id).mass * speed / 2, budget}));
-        budget -= impulse;
-        world.motions()[id].velocity += hit.direction * (impulse / world.body(id).mass);
-        world.motions()[striker].velocity -= hit.direction * (impulse / world.body(striker).mass);
-    }
-}
-
-void Bonds::record(const World& world, Cluster& cluster, double time) {
-    const Cluster::Peak peak = cluster.peak();
-    const Bond& worst = model_.bonds[peak.bond];
-    BondLoad& report = history_.bondLoads[reportOf_[worst.a]];
-    if (peak.share > report.peakStress / report.strength) {
-        report.peakStress = peak.share * worst.strength;
-        report.strength = worst.strength;
-    }
-    for (const std::uint32_t index : cluster.takeBroken()) {
+    for (const std::uint32_t index : std::exchange(cluster.broken, {})) {
         const Bond& bond = model_.bonds[index];
-        ++history_.bondLoads[reportOf_[bond.a]].broken;
-        if (keepEvents_) {
-            const Vec3 arm = unrotate(toStart(world, bond.a), bond.center - model_.pieces[bond.a].position);
-            history_.events.push_back({Event::Kind::fracture, time, world.pieceMotion(bond.a).position + arm,
-                                       bond.a, bond.b, bond.strength * bond.area * impactLoadTime});
+        ++reportOf(bond).broken;
+        const Quat toWorld = conjugate(toStart(bodies, bond.a));
+        const Vec3 place = bodies.pieceMotion(bond.a).position +
+                           rotate(toWorld, bond.center - model_.pieces[bond.a].position);
+        breakage.events.push_back({Event::Kind::fracture, time, place, bond.a, bond.b,
+                                   bond.strength * bond.area * tuning::bonds.eventTime, bond.area,
+                                   rotate(toWorld, bond.normal)});
+    }
+    if (cluster.fragments.empty()) {
+        return;
+    }
+    Cluster whole = std::move(cluster);
+    clusters_.erase(id);
+    for (const Group& fragment : whole.fragments) {
+        const bool pinned = std::any_of(fragment.begin(), fragment.end(), [&](std::uint32_t piece) {
+            return isPinned(model_.pieces[piece], time);
+        });
+        if (fragment.size() > 1) {
+            Cluster& heir = clusters_[fragment[0]] = heirOf(whole, fragment, time);
+            heir.standingShare = pinned ? std::min(whole.standingShare, 1.0) : 0;
+        }
+        for (std::size_t i = 0; !pinned && i < fragment.size(); ++i) {
+            graph_.pieces[fragment[i]].sag = {};
+            graph_.forEachBond(
+                fragment[i], [this](std::uint32_t bond, std::uint32_t) { graph_.bonds[bond].standing = {}; });
         }
     }
+    breakage.splits.push_back({id, std::move(whole.fragments)});
 }
 
-} // namespace rv
+} // namespace rv::sim

@@ -1,68 +1,88 @@
-// Breaks a model's bonds as the simulation loads them, and splits the world's bodies to match.
+// Works out which bonds break under the loads of a simulation. It moves nothing itself: it answers with what
+// broke, and the break stage carries that out.
 //
-// A cluster moves as one rigid body, so it cannot sag or show a crack. Its loads come in two kinds. Weight,
-// forces, spin and steady contacts last, and travel all the way to the supports. Impacts and blasts are
-// brief: their impulse counts as a force over a fixed load time, whatever the step, and is felt near where it
-// lands.
+// A cluster moves as one rigid body, so it cannot sag or show a crack. Its loads come in two kinds: those
+// that last (weighing.hpp) and blows (blow.hpp).
 #pragma once
 
 #include "core/events.hpp"
-#include "dynamics/bonds/cluster.hpp"
-#include "dynamics/contact/world.hpp"
-#include "dynamics/flight/flight.hpp"
+#include "dynamics/bonds/blow.hpp"
+#include "dynamics/collision/manifold.hpp"
 
-namespace rv {
+#include <map>
+
+namespace rv::sim {
+
+/// A contact, as a piece of a cluster feels it. All is in world axes.
+struct Touch {
+    std::uint32_t piece = 0;
+    BodyId other = 0;
+    bool otherIsFree = false; ///< The same step moves it.
+    Footprint footprint;      ///< Its normal points into the piece.
+    Vec3 impulse;             ///< N s on the piece ...
+    double step = 0;          ///< ... over this many seconds.
+    /// If the other is keyframed and the cluster cannot move: the slops by which they will overlap.
+    double intrusion = 0;
+};
+
+struct Breakage {
+    struct Split {
+        BodyId body = 0;
+        std::vector<Group> parts;
+    };
+    /// For a body as it is after the splits.
+    struct Throw {
+        BodyId body = 0;
+        Vec3 impulse; ///< N s
+    };
+    /// See Collider::crumblingForce.
+    struct Crumbling {
+        std::uint32_t piece = 0;
+        double force = 0, until = 0;
+    };
+
+    std::vector<Event> events;
+    std::vector<Split> splits; ///< In the order of their bodies.
+    std::vector<Throw> throws;
+    std::vector<Crumbling> crumblings;
+
+    bool hasSplit(BodyId id) const;
+};
 
 class Bonds {
 public:
-    /// Keeps History::bondLoads up to date. `flight` and `history` must outlive this.
-    Bonds(const Flight& flight, History& history, bool keepEvents);
-    Bonds(const Bonds&) = delete;
-    Bonds& operator=(const Bonds&) = delete;
+    /// Keeps `reports` up to date. Both must outlive this.
+    Bonds(const Flight& flight, std::vector<BondLoad>& reports);
 
-    /// The pieces of each cluster.
-    std::vector<World::Group> groups() const;
-
+    /// The pieces of each cluster. Ask before anything breaks.
+    std::vector<Group> startingClusters() const;
+    const Group& bondedPieces() const { return graph_.bondedPieces(); }
     bool anyHold() const { return !clusters_.empty(); }
 
-    /// Between steps. `kicks` is a change of velocity for each piece, which the caller then gives to the
-    /// bodies.
-    void breakByKicks(World& world, std::span<const Vec3> kicks, double time);
+    /// `kicks` is a change of velocity for each piece, which the caller then gives to the bodies.
+    Breakage breakByKicks(const Bodies& bodies, std::span<const Vec3> kicks, double time);
+    Breakage breakByWeight(const Bodies& bodies, double time);
+    /// For a step from `time` that may yet be solved again.
+    Breakage breakByBlows(const Bodies& bodies, std::span<const Touch> touches, double time);
 
-    /// After a solve. Returns true if a body was split, and the step should be solved again.
-    bool breakByStep(World& world, double time, double step);
+    /// Takes note of the touches of a step that stands.
+    void bear(const Bodies& bodies, std::span<const Touch> touches, double time);
 
 private:
-    /// The hardest blow on a piece in the step being solved.
-    struct Hit {
-        std::uint32_t striker = Event::ground; ///< A piece.
-        Vec3 direction;
-        double impulse = 0; ///< N s
-        double speed = 0;   ///< m/s
-    };
-
     /// From the axes of the world to those that a piece had at time 0.
-    Quat toStart(const World& world, std::uint32_t piece) const;
-    bool takesLoad(const World& world, const Cluster& cluster) const;
-    std::vector<bool> crushWedged(World& world, double time, double step);
-    void gatherImpulses(World& world, const std::vector<bool>& crushed);
-    PieceState afterStep(std::uint32_t piece, double step) const;
-    void load(const World& world, Cluster& cluster, double time, double step) const;
-    bool splitBroken(World& world, double time);
-    void throwFragments(World& world, const Cluster& cluster) const;
-    void record(const World& world, Cluster& cluster, double time);
+    Quat toStart(const Bodies& bodies, std::uint32_t piece) const;
+    /// What a touch adds to the blow on its piece, or nothing if it only rests there.
+    std::optional<Load> blowOf(const Bodies& bodies, const Touch& touch) const;
+    Load recentOn(const Touch& touch, double time) const;
+    void forgetBearings(const Bodies& bodies, Cluster& cluster, double time) const;
+    void conclude(const Bodies& bodies, BodyId id, double time, Breakage& breakage);
 
     const Flight& flight_;
     const Model& model_;
-    History& history_;
-    bool keepEvents_;
+    std::vector<BondLoad>& reports_;
     BondGraph graph_;
-    std::vector<Cluster> clusters_;
-    std::vector<bool> bonded_;            ///< For each piece: it is in a cluster.
-    std::vector<std::uint32_t> reportOf_; ///< For each bonded piece, its entry in History::bondLoads.
-    std::vector<double> struckAt_; ///< For each of the scene's bodies, when another last ran into it (s).
-    std::vector<Hit> hits_;        ///< For each piece.
-    int solves_ = 0;               ///< Of the present step.
+    std::map<BodyId, Cluster> clusters_;
+    std::map<std::uint32_t, std::size_t> reportOf_; ///< By the scene's body.
 };
 
-} // namespace rv
+} // namespace rv::sim

@@ -1,108 +1,45 @@
-// Pieces that their bonds hold together, and which of those bonds a load breaks.
+// Pieces that their bonds hold together, and what is remembered of the loads on them.
 #pragma once
 
-#include "dynamics/bonds/lattice.hpp"
-#include "dynamics/bonds/shock.hpp"
-#include "dynamics/rigid_body.hpp"
+#include "dynamics/bonds/graph.hpp"
 
-#include <utility>
+namespace rv::sim {
 
-namespace rv {
-
-/// The lasting state of one of the model's bonds.
-struct BondState {
-    Joint joint;
-    bool broken = false;
-    Load standing; ///< What it carries of the lasting loads.
-};
-
-/// The lasting state of a bonded piece.
-struct PieceState {
-    Shock shock;          ///< Of the cluster that it began in.
-    Load recent;          ///< Its contacts, averaged over the load time of an impact.
-    Load steady;          ///< The same, averaged for long enough to count as a lasting load.
-    Load fresh;           ///< The impulses of the step being solved.
-    bool rests = false;   ///< In that step it stands on something.
-    double safeForce = 0; ///< N of a blow that cannot break its bonds.
-    Vec3 jolt;            ///< N. The part of the last breaking blow that its own inertia took.
-    Shift sag;            ///< Under the lasting loads; the next balance starts from it.
-};
-
-/// Shared by all clusters. Each touches only the entries of its own pieces and bonds.
-struct BondGraph {
-    const Model& model;
-    std::vector<BondState> bonds;
-    std::vector<PieceState> pieces;
-};
-
-struct Blow {
-    std::span<const Load> loads;
-    /// It cannot press harder than the bonds hold, so the worst give way first, until something comes loose.
-    bool yielding = false;
-    double interest = 0; ///< The share of their strength below which the stress need not be known.
-    int attempt = 1;     ///< How often it has been tried in this step. Each time it breaks more widely.
-};
-
-/// Loads are one for each piece, in the order of `pieces()`, and in the axes of time 0.
-class Cluster {
-public:
-    struct Parts {
-        std::vector<std::uint32_t> pieces; ///< Ascending.
-        std::vector<std::uint32_t> bonds;  ///< Those unbroken.
+/// Another body that presses on a cluster.
+struct Bearing {
+    struct Patch {
+        std::uint32_t piece = 0;
+        Vec3 center; ///< From the lattice's origin.
+        double area = 0;
     };
 
-    /// The bond that has come nearest to its strength, and the share of it that it bore.
-    struct Peak {
-        std::uint32_t bond = 0;
-        double share = 0;
-    };
-
-    /// The connected sets of `whole`, in order of their lowest piece. With `joinAnchored`, all that hold
-    /// an anchor count as one, since they can never part.
-    static std::vector<Parts> connectedParts(const BondGraph& graph, const Parts& whole, bool joinAnchored);
-
-    Cluster(BondGraph& graph, Parts parts, double time);
-
-    const std::vector<std::uint32_t>& pieces() const { return parts_.pieces; }
-
-    /// Whether it is time to work out the lasting loads again. It is costly, so it is not done in every step.
-    bool isDueForWeighing(double time) const;
-
-    /// Breaks what the lasting `loads` overload. `spin` is the cluster's.
-    void weigh(std::vector<Load> loads, Vec3 spin, double time);
-
-    /// Breaks what a blow overloads, on top of the lasting loads.
-    void strike(const Blow& blow, double time);
-
-    /// The bonds broken since the last call.
-    std::vector<std::uint32_t> takeBroken() { return std::exchange(broken_, {}); }
-
-    /// What it has fallen into, or nothing while it holds together.
-    const std::vector<Parts>& fragments() const { return fragments_; }
-
-    bool isSupported() const { return supported_; }
-    Peak peak() const { return peak_; }
-
-private:
-    void findSupports(double time);
-    void cancelAcceleration(std::vector<Load>& loads, Vec3 spin) const;
-    double bear(std::span<const Load> loads, double share, std::span<Shift> shifts);
-    double measure(std::span<const Shift> blow);
-    bool breakOverloaded(double worst, double nearWorst);
-
-    BondGraph* graph_;
-    Parts parts_;
-    double reach_;                 ///< m
-    Lattice lattice_;              ///< A node for each of the pieces and a link for each of the bonds.
-    std::vector<double> shares_;   ///< Of its strength, that each bond bore when last measured.
-    std::vector<Load> weighed_;    ///< The loads of the last balance; empty if that no longer holds.
-    double weighedAt_ = -infinity; ///< s
-    double standingShare_ = 0;     ///< Of its strength, that the lasting loads take of the worst bond.
-    Peak peak_;
-    bool pinned_ = false;    ///< Some piece is anchored or held.
-    bool supported_ = false; ///< It is pinned, or rests on something.
-    std::vector<std::uint32_t> broken_;
-    std::vector<Parts> fragments_;
+    BodyId other = 0;
+    Load load;        ///< About the lattice's origin, averaged for long enough to count as lasting.
+    double until = 0; ///< s. The end of the last step in which they touched.
+    std::vector<Patch> patches;
+    Shift sag;
 };
 
-} // namespace rv
+/// The bond that has come nearest to its strength, and the share of it that it bore.
+struct Peak {
+    std::uint32_t bond = 0;
+    double share = 0;
+};
+
+struct Cluster {
+    Group pieces;
+    std::vector<Bearing> bearings; ///< In the order of their bodies.
+    std::vector<Load> weighed;     ///< The loads of the last balance; empty if that no longer holds.
+    double weighedAt = -infinity;  ///< s
+    double standingShare = 0;      ///< Of its strength, that the lasting loads take of the worst bond.
+    double blastSpeed = 0;         ///< m/s. The hardest kick that it has had, or was part of, at ...
+    double blastAt = -infinity;    ///< ... this time (s).
+    bool hasCracked = false;       ///< It, or what it broke from.
+    Peak peak;
+
+    // What the last load did to it.
+    std::vector<std::uint32_t> broken; ///< Bonds.
+    std::vector<Group> fragments;      ///< Empty while it holds together.
+};
+
+} // namespace rv::sim

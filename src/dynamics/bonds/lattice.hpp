@@ -1,58 +1,53 @@
-// Spreads loads over a graph of bonds.
+// Spreads loads over rigid nodes that springs join: the rigid-body-spring model of Kawai.
 //
-// The pieces are rigid and the bonds are springs: the rigid-body-spring model of Kawai. Conjugate gradients
-// find the tiny shifts at which the springs balance the loads, and so what each bond carries. The shifts are
-// never shown, so the elastic modulus drops out.
+// It finds the tiny shifts at which the springs balance the loads, and so what each spring carries. The
+// shifts are never shown, so the elastic modulus drops out.
+//
+// The method is conjugate gradients, preconditioned by multigrid. Nodes that are welded into one make a
+// smaller lattice of just the same kind, which carries a load across the whole in a few passes. So the work
+// grows about as the lattice does, and the result is as good for a large one as for a small.
 #pragma once
 
-#include "dynamics/bonds/joint.hpp"
+#include "core/force.hpp"
 
 #include <span>
 
-namespace rv {
+namespace rv::sim {
 
-/// A small shift and turn of a piece.
+/// A small turn of a node, and the shift that its motion would give the origin. Loads are about the origin
+/// too.
 struct Shift {
     Vec3 move, turn;
+
+    Vec3 at(Vec3 point) const { return move + cross(turn, point); }
 };
 
-class Lattice {
-public:
-    struct Node {
-        double volume = 0;
-        double gyration = 0; ///< m^2: the mean moment of inertia over the mass.
-        bool supported = false;
-    };
+struct Spring {
+    Vec3 center;
+    double stiffness = 0; ///< Against a shift of its centre in any direction.
+    Mat3 turnStiffness;
 
+    /// Becomes the one spring that does the work of both.
+    void add(const Spring& other);
+
+    /// The force at its centre and the torque with which it resists `strain`.
+    Load resist(const Shift& strain) const {
+        return {strain.at(center) * stiffness, turnStiffness * strain.turn};
+    }
+};
+
+struct Lattice {
     struct Link {
         std::uint32_t a = 0, b = 0; ///< Nodes.
-        Vec3 armA, armB;            ///< From each one's centre to that of the face.
-        double stiffness = 0;       ///< 0 once it is cut.
-        Mat3 turnStiffness;
+        Spring spring;
     };
 
-    std::vector<Node> nodes;
+    std::vector<Spring>
+        grounds; ///< For each node, what ties it to the world. Some path must lead each to one.
     std::vector<Link> links;
 
-    /// Improves `shifts`, one for each node, at most `iterations` times, and says whether they now balance
-    /// `loads`.
-    ///
-    /// A blow is mostly held by the inertia of what lies near it: `reach` is how far sound travels while it
-    /// peaks (m). For a lasting load it is infinite, and the loads on an unsupported lattice must cancel.
-    bool balance(std::span<const Load> loads, double reach, int iterations, std::span<Shift> shifts) const;
-
-    /// What node `b` puts on node `a`, at the face.
-    static Load loadIn(const Link& link, std::span<const Shift> shifts) {
-        const Shift& a = shifts[link.a];
-        const Shift& b = shifts[link.b];
-        return {(b.move + cross(b.turn, link.armB) - a.move - cross(a.turn, link.armA)) * link.stiffness,
-                link.turnStiffness * (b.turn - a.turn)};
-    }
-
-    static void cut(Link& link) {
-        link.stiffness = 0;
-        link.turnStiffness = {};
-    }
+    /// Improves `shifts`, one for each node, until they balance `loads`.
+    void balance(std::span<const Load> loads, std::span<Shift> shifts) const;
 };
 
-} // namespace rv
+} // namespace rv::sim

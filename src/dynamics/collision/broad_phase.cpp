@@ -4,18 +4,19 @@
 
 #include <algorithm>
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
-constexpr double boxRoom = 0.15; ///< Round a moving collider, as a share of its size.
+// These change the speed, never the motion.
+constexpr double elbowRoom = 0.15; ///< Round a moving collider, as a share of its size.
 constexpr std::uint8_t fewestStepsAhead = 2;
 constexpr std::uint8_t mostStepsAhead = 16;
 constexpr std::size_t searchesPerTask = 64;
 
 bool mayCollide(const Collider& a, const Collider& b) {
-    const bool yields = a.movable || b.movable || (a.rams && b.breaksOff) || (b.rams && a.breaksOff);
-    return a.body != b.body && yields && a.solid && b.solid && (a.convex != nullptr || b.convex != nullptr) &&
-           (a.groups & b.collidesWith) != 0 && (b.groups & a.collidesWith) != 0;
+    const bool yields =
+        a.movable || b.movable || (a.keyframed && b.breaksOff) || (b.keyframed && a.breaksOff);
+    return a.body != b.body && yields && a.solid && b.solid && (a.convex != nullptr || b.convex != nullptr);
 }
 
 std::vector<std::uint32_t> groupsOf(std::span<const Collider> colliders) {
@@ -26,100 +27,130 @@ std::vector<std::uint32_t> groupsOf(std::span<const Collider> colliders) {
     return groups;
 }
 
+Bounds intersection(const Bounds& a, const Bounds& b) {
+    return {maxEach(a.low, b.low), minEach(a.high, b.high)};
+}
+
 } // namespace
 
 BroadPhase::BroadPhase(std::span<const Collider> colliders)
-    : colliders_(colliders), pairs_(colliders.size()), tree_(groupsOf(colliders)) {
+    : colliders_(colliders), pairs_(colliders.size()), partners_(colliders.size()),
+      pairCounts_(colliders.size()), tree_(groupsOf(colliders)) {
     const bool hasGround = !colliders.empty() && colliders.back().reach == infinity;
-    boxes_.resize(colliders.size() - (hasGround ? 1 : 0));
-    moved_.resize(boxes_.size());
-    stepsAhead_.resize(boxes_.size(), fewestStepsAhead);
+    groundHeight_ = hasGround ? colliders.back().frame.position.y : 0;
+    const std::size_t count = colliders.size() - (hasGround ? 1 : 0);
+    paths_.resize(count);
+    rooms_.resize(count, {{1, 1, 1}, {}});
+    searching_.resize(colliders.size());
+    stepsAhead_.resize(count, fewestStepsAhead);
 }
 
-void BroadPhase::follow(std::uint32_t index, double horizon, double sag) {
+bool BroadPhase::follow(std::uint32_t index, double horizon, const Bounds& limit) {
     const Collider& collider = colliders_[index];
-    const double size = collider.convex != nullptr ? collider.size : 0;
-    const double margin = Tolerances(size).margin();
+    const double margin = Tolerances(collider.size).margin() + collider.deflection;
     const Vec3 shift = collider.velocity * horizon;
-    if (!collider.newborn &&
-        boxes_[index].contains(sweptBounds(collider.boundsWhileTurning(horizon), shift, margin + sag))) {
-        return;
+    const Bounds path = intersection(
+        sweptBounds(collider.boundsWhileTurning(horizon), shift, margin + collider.dropIn(horizon)), limit);
+    paths_[index] = Box::around(path);
+    // A lone body is spared all this while its limit fits its room, so it is given one that does.
+    const bool lone = stepsAhead_[index] > fewestStepsAhead && limit.size().x < 3 * path.size().x;
+    if (rooms_[index].contains(paths_[index]) && (!lone || rooms_[index].contains(limit))) {
+        return false;
     }
-    const double ahead = stepsAhead_[index];
-    const double room =
-        margin + (collider.movable || collider.active ? boxRoom * size + sag * ahead * ahead : 0);
-    boxes_[index] =
-        Box::around(sweptBounds(collider.boundsWhileTurning(horizon * ahead), shift * ahead, room));
-    moved_[index] = 1;
+    const double ahead = horizon * stepsAhead_[index];
+    const bool moves = collider.convex != nullptr && (collider.movable || collider.keyframed);
+    Bounds room = grown(collider.boundsWhileTurning(ahead), margin);
+    room.include(lone ? limit : path);
+    rooms_[index] = Box::around(sweptBounds(room, collider.velocity * ahead,
+                                            moves ? elbowRoom * collider.size + collider.dropIn(ahead) : 0));
+    return true;
 }
 
-bool BroadPhase::boxesMeet(std::uint32_t a, std::uint32_t b) const {
-    return isGround(a) ? boxes_[b].low.y <= colliders_[a].frame.position.y : boxes_[a].overlaps(boxes_[b]);
+std::vector<Pair>::iterator BroadPhase::placeOf(Link link) {
+    std::vector<Pair>& pairs = pairs_[link.first];
+    return std::partition_point(pairs.begin(), pairs.end(),
+                                [&](const Pair& pair) { return pair.a < link.second; });
+}
+
+bool BroadPhase::hasPair(Link link) {
+    const auto place = placeOf(link);
+    return place != pairs_[link.first].end() && place->a == link.second;
 }
 
 void BroadPhase::search(std::uint32_t index, std::vector<Link>& found) {
+    // By the size at scale 1, so that a pair has the same B whenever it is found.
     const auto rank = [this](std::uint32_t i) {
-        return std::pair(colliders_[i].convex != nullptr ? colliders_[i].reach : infinity, i);
+        return std::pair(colliders_[i].convex != nullptr ? colliders_[i].plainReach : infinity, i);
     };
     bool alone = true;
     const auto consider = [&](std::uint32_t other) {
         alone = alone && other == index;
-        const bool foundByOther = other < index && moved_[other] != 0;
-        if (foundByOther || !mayCollide(colliders_[index], colliders_[other])) {
-            return;
-        }
-        const Link link = rank(index) < rank(other) ? Link{index, other} : Link{other, index};
-        const auto has = [this](std::uint32_t b, std::uint32_t a) {
-            return std::any_of(pairs_[b].begin(), pairs_[b].end(),
-                               [a](const Pair& pair) { return pair.a == a; });
-        };
-        // A track's scale can change which of the two is smaller.
-        const bool scaled = colliders_[index].scale != 1 || colliders_[other].scale != 1;
-        if (!has(link.first, link.second) && !(scaled && has(link.second, link.first))) {
-            found.push_back(link);
+        const bool foundByOther = other < index && searching_[other] != 0;
+        if (!foundByOther && mayCollide(colliders_[index], colliders_[other])) {
+            const Link link = rank(index) < rank(other) ? Link{index, other} : Link{other, index};
+            if (!hasPair(link)) {
+                found.push_back(link);
+            }
         }
     };
-    tree_.query(boxes_[index], colliders_[index].collidesWith, consider);
+    const Collider& collider = colliders_[index];
+    tree_.query(rooms_[index], collider.collidesWith, [&](std::uint32_t other) {
+        if (other != index && (colliders_[other].collidesWith & collider.groups) != 0) {
+            consider(other);
+        }
+    });
     stepsAhead_[index] = static_cast<std::uint8_t>(std::clamp<int>(
         alone ? stepsAhead_[index] * 2 : stepsAhead_[index] / 2, fewestStepsAhead, mostStepsAhead));
 
-    const auto ground = static_cast<std::uint32_t>(boxes_.size());
-    if (ground < colliders_.size() && boxesMeet(ground, index)) {
+    // The ground stops every group.
+    const auto ground = static_cast<std::uint32_t>(rooms_.size());
+    if (ground < colliders_.size() && roomsMeet(ground, index)) {
         consider(ground);
     }
 }
 
-void BroadPhase::findPairs(Pair::Origin origin) {
-    std::vector<std::uint32_t> movers;
-    for (std::uint32_t index = 0; index < moved_.size(); ++index) {
-        if (moved_[index] != 0) {
-            movers.push_back(index);
-        }
+std::vector<std::uint32_t> BroadPhase::findPairs(std::span<const std::uint32_t> searchers) {
+    std::vector<std::uint32_t> loners;
+    if (searchers.empty()) {
+        return loners;
     }
-    if (movers.empty()) {
-        return;
+    tree_.update(rooms_, searchers);
+    for (const std::uint32_t index : searchers) {
+        searching_[index] = 1;
     }
-    tree_.update(boxes_);
-
-    std::vector<std::vector<Link>> found((movers.size() + searchesPerTask - 1) / searchesPerTask);
-    parallelFor(movers.size(), searchesPerTask, [&](std::size_t begin, std::size_t end) {
-        std::vector<Link>& links = found[begin / searchesPerTask];
+    std::vector<std::vector<Link>> found((searchers.size() + searchesPerTask - 1) / searchesPerTask);
+    parallelFor(searchers.size(), searchesPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            search(movers[i], links);
+            search(searchers[i], found[begin / searchesPerTask]);
         }
-        std::sort(links.begin(), links.end()); // So that the shape of the tree leaves no trace.
     });
+    for (const std::uint32_t index : searchers) {
+        searching_[index] = 0;
+    }
     for (const std::vector<Link>& links : found) {
         for (const auto& [b, a] : links) {
-            const bool born = (colliders_[a].newborn && !isGround(a)) || colliders_[b].newborn;
-            pairs_[b].push_back({.a = a, .origin = born ? origin : Pair::Origin::approach});
+            pairs_[b].insert(placeOf({b, a}), {.a = a});
+            if (!isGround(a)) {
+                partners_[a].insert(std::lower_bound(partners_[a].begin(), partners_[a].end(), b), b);
+            }
+            for (const std::uint32_t index : {a, b}) {
+                if (pairCounts_[index]++ == 0) {
+                    loners.push_back(index);
+                }
+            }
         }
     }
-    std::fill(moved_.begin(), moved_.end(), std::uint8_t{0});
+    return loners;
 }
 
-void BroadPhase::prune(std::uint32_t b) {
-    std::erase_if(pairs_[b], [&](const Pair& pair) { return !boxesMeet(pair.a, b); });
+void BroadPhase::removePair(Link link) {
+    const auto [b, a] = link;
+    pairs_[b].erase(placeOf(link));
+    if (!isGround(a)) {
+        partners_[a].erase(std::lower_bound(partners_[a].begin(), partners_[a].end(), b));
+    }
+    --pairCounts_[a];
+    --pairCounts_[b];
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

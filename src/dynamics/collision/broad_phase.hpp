@@ -1,46 +1,93 @@
 // Finds the pairs of colliders that are near enough to need a closer look.
 //
-// Each collider has a box with room to move in. Only those that outgrow theirs search the tree, and a pair
-// lasts until its boxes part, so a pile at rest costs nothing and a lone flyer, whose room keeps doubling,
-// very little.
+// Each collider has a path, the box that it sweeps in its step, and round that a room to move in. Only those
+// that outgrow their room search the tree, and a pair lasts until the rooms part, so a heap at rest costs
+// nothing and a lone flyer, whose room keeps doubling, very little.
+//
+// Rooms depend on who else is about, so they must leave no trace in a take. A pair therefore remembers
+// nothing unless the two paths meet, and pairs are kept in the order of their colliders.
 #pragma once
 
 #include "dynamics/collision/collider.hpp"
 #include "dynamics/collision/moving_tree.hpp"
 #include "dynamics/collision/pair.hpp"
 
-namespace rv::contact {
+namespace rv::sim {
+
+inline constexpr Bounds everywhere{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
 
 class BroadPhase {
 public:
+    using Link = std::pair<std::uint32_t, std::uint32_t>; ///< A pair's colliders: B, then A.
+
     explicit BroadPhase(std::span<const Collider> colliders);
 
-    /// Makes sure that a collider's box holds its path for `horizon` seconds, give or take `sag` metres. May
-    /// be called for several colliders at once.
-    void follow(std::uint32_t index, double horizon, double sag);
+    /// Sets a collider's path for `horizon` seconds. It is known to stay inside `limit`. Returns whether it
+    /// needed a new room, and so must search. May be called for several colliders at once.
+    bool follow(std::uint32_t index, double horizon, const Bounds& limit);
 
-    /// Adds the pairs of the colliders that outgrew their boxes. Pairs of newborn ones take `origin`.
-    void findPairs(Pair::Origin origin);
+    /// Whether a collider has no pairs, and room for all of `bounds`.
+    bool isAloneIn(std::uint32_t index, const Bounds& bounds) const {
+        return pairCounts_[index] == 0 && rooms_[index].contains(bounds);
+    }
 
-    /// The pairs in which a collider is B.
+    /// Adds the pairs that `searchers`, ascending, do not have yet. Returns the colliders that had none
+    /// before.
+    std::vector<std::uint32_t> findPairs(std::span<const std::uint32_t> searchers);
+
+    /// The pairs in which a collider is B, in the order of A.
     std::span<Pair> pairsOf(std::uint32_t b) { return pairs_[b]; }
+    /// The B of each pair in which a collider is A, ascending. The ground keeps no such list.
+    std::span<const std::uint32_t> partnersOf(std::uint32_t a) const { return partners_[a]; }
 
-    /// Forgets those of them whose boxes have parted. May be called for several colliders at once.
-    void prune(std::uint32_t b);
+    bool pathsMeet(std::uint32_t a, std::uint32_t b) const { return meet(paths_, a, b); }
+    bool roomsMeet(std::uint32_t a, std::uint32_t b) const { return meet(rooms_, a, b); }
+    void removePair(Link link);
+
+    /// Calls `visit(pair, b)` for each pair that a collider is in.
+    template <typename Visit>
+    void forEachPair(std::uint32_t index, Visit visit) {
+        for (Pair& pair : pairs_[index]) {
+            visit(pair, index);
+        }
+        for (const std::uint32_t b : partners_[index]) {
+            visit(*placeOf({b, index}), b);
+        }
+    }
+
+    /// Calls `visit(other)` for each collider but the ground whose path meets that of this one.
+    template <typename Visit>
+    void forEachNeighbour(std::uint32_t index, Visit visit) const {
+        const auto consider = [&](std::uint32_t other) {
+            if (!isGround(other) && pathsMeet(other, index)) {
+                visit(other);
+            }
+        };
+        for (const Pair& pair : pairs_[index]) {
+            consider(pair.a);
+        }
+        std::for_each(partners_[index].begin(), partners_[index].end(), consider);
+    }
 
 private:
-    using Link = std::pair<std::uint32_t, std::uint32_t>; ///< B and A.
-
-    bool isGround(std::uint32_t index) const { return index == boxes_.size(); }
-    bool boxesMeet(std::uint32_t a, std::uint32_t b) const;
+    bool isGround(std::uint32_t index) const { return index == rooms_.size(); }
+    bool meet(const std::vector<Box>& boxes, std::uint32_t a, std::uint32_t b) const {
+        return isGround(a) ? boxes[b].low.y <= groundHeight_ : boxes[a].overlaps(boxes[b]);
+    }
+    /// Where the pair is, or would be.
+    std::vector<Pair>::iterator placeOf(Link link);
+    bool hasPair(Link link);
     void search(std::uint32_t index, std::vector<Link>& found);
 
     std::span<const Collider> colliders_;
-    std::vector<Box> boxes_;               ///< For all but the ground.
-    std::vector<std::uint8_t> moved_;      ///< Has had a new box since the last findPairs().
-    std::vector<std::uint8_t> stepsAhead_; ///< Of motion that its next box is to hold.
+    double groundHeight_ = 0;
+    std::vector<Box> paths_, rooms_;       ///< For all but the ground.
+    std::vector<std::uint8_t> searching_;  ///< It is among the present searchers.
+    std::vector<std::uint8_t> stepsAhead_; ///< Of motion that its next room is to hold.
     std::vector<std::vector<Pair>> pairs_;
+    std::vector<std::vector<std::uint32_t>> partners_;
+    std::vector<std::uint32_t> pairCounts_; ///< As A and as B.
     MovingTree tree_;
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

@@ -3,9 +3,10 @@
 #include "core/parallel.hpp"
 #include "core/rotation.hpp"
 
+#include <bit>
 #include <tuple>
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 /// The least scale of a keyframed piece that still collides.
@@ -30,16 +31,49 @@ double sizeOfParts(std::span<const ConvexShape> parts) {
     return size;
 }
 
+/// Rounded up to a grain so coarse that sums are exact, and so do not depend on where the count began.
+double onOdometer(double distance) {
+    constexpr double grain = 0x1p-28;
+    return static_cast<double>(static_cast<std::int64_t>(distance / grain) + (distance > 0 ? 1 : 0)) * grain;
+}
+
+/// Whether a simulated piece can meet the ground or another piece.
+bool canCollide(const Model& model) {
+    // For each group, all that its pieces so far collide with.
+    std::array<std::uint32_t, 32> wantedByAny{}, wantedBySimulated{};
+    for (const Piece& piece : model.pieces) {
+        const bool simulated = piece.drive == Drive::simulated;
+        if (simulated && model.ground) {
+            return true;
+        }
+        for (std::uint32_t rest = piece.collidesWith; rest != 0; rest &= rest - 1) {
+            if (((simulated ? wantedByAny : wantedBySimulated)[std::countr_zero(rest)] & piece.groups) != 0) {
+                return true;
+            }
+        }
+        for (std::uint32_t rest = piece.groups; rest != 0; rest &= rest - 1) {
+            wantedByAny[std::countr_zero(rest)] |= piece.collidesWith;
+            wantedBySimulated[std::countr_zero(rest)] |= simulated ? piece.collidesWith : 0;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 void Collider::moveTo(Vec3 bodyCenter, Vec3 newArm, const Mat3& rotation) {
     // The chord that a point of unit radius can have swept is the norm of the change over root 2.
-    const Mat3 change = rotation - frame.rotation;
+    const Mat3 change = rotation - startRotation;
     const double chordSquared =
         (lengthSquared(change.x) + lengthSquared(change.y) + lengthSquared(change.z)) / 2;
-    odometer += turningReach() * std::sqrt(chordSquared);
+    odometer = startOdometer + onOdometer(turningReach() * std::sqrt(chordSquared));
     arm = newArm;
     frame = {bodyCenter + arm, rotation};
+}
+
+void Collider::addToOdometer(double distance) {
+    startOdometer += onOdometer(distance);
+    odometer += onOdometer(distance);
 }
 
 void Collider::setVelocities(Vec3 linear, Vec3 angular, double horizon) {
@@ -72,22 +106,20 @@ Bounds Collider::boundsWhileTurning(double time) const {
     return {frame.position + maxEach(center - half, -ball), frame.position + minEach(center + half, ball)};
 }
 
-Colliders::Colliders(const Model& model) {
-    if (model.collisions) {
-        buildGeometries(model);
+Colliders::Colliders(const Model& model) : firstOfPiece_(model.pieces.size() + 1) {
+    if (!model.collisions || !canCollide(model)) {
+        return;
     }
+    buildGeometries(model);
     const auto pieceCount = static_cast<std::uint32_t>(model.pieces.size());
     colliders_.reserve(pieceCount + 1);
     for (std::uint32_t piece = 0; piece < pieceCount; ++piece) {
-        firstOfPiece_.push_back(static_cast<std::uint32_t>(colliders_.size()));
-        if (model.collisions) {
-            addPiece(model.pieces[piece], piece);
-        }
+        addPiece(model.pieces[piece], piece);
+        firstOfPiece_[piece + 1] = static_cast<std::uint32_t>(colliders_.size());
     }
-    firstOfPiece_.push_back(static_cast<std::uint32_t>(colliders_.size()));
-    if (model.collisions && model.ground) {
+    if (model.ground) {
         Collider& ground = colliders_.emplace_back();
-        ground.body = ground.piece = pieceCount;
+        ground.body = ground.piece = ground.kin = pieceCount;
         ground.frame.position.y = model.ground->height;
         ground.surface = model.ground->surface;
         ground.supported = true;
@@ -145,16 +177,16 @@ void Colliders::addPiece(const Piece& piece, std::uint32_t index) {
         collider.convex = &part;
         collider.round = part.radius > 0;
         collider.bulge = static_cast<float>(part.bulge);
-        collider.reach = outerRadius(part);
+        collider.reach = collider.plainReach = outerRadius(part);
         colliders_.push_back(collider);
     }
 }
 
-void Colliders::rescale(std::uint32_t piece, double scale) {
+bool Colliders::rescale(std::uint32_t piece, double scale) {
     const std::span<Collider> colliders = ofPiece(piece);
     const double factor = std::max(scale, leastSolidScale);
     if (colliders.empty() || colliders[0].scale == factor) {
-        return;
+        return false;
     }
     const Geometry& geometry = geometries_[geometryOfPiece_[piece]];
     std::vector<ConvexShape>& parts = rescaled_[piece];
@@ -167,13 +199,14 @@ void Colliders::rescale(std::uint32_t piece, double scale) {
             collider.convex = &parts[i];
             collider.bulge = static_cast<float>(parts[i].bulge);
         }
-        collider.newborn = collider.newborn || !collider.solid;
+        collider.arrival = collider.solid ? collider.arrival : Arrival::appeared;
         collider.solid = scale > leastSolidScale;
-        collider.odometer += collider.reach * std::abs(growth - 1);
+        collider.addToOdometer(collider.reach * std::abs(growth - 1));
         collider.reach *= growth;
         collider.size *= growth;
         collider.scale = factor;
     }
+    return true;
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

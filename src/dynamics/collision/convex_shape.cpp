@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 void takeFaces(ConvexShape& shape, const ConvexHull& hull) {
@@ -136,4 +136,4 @@ void setTriangle(ConvexShape& shape, Vec3 a, Vec3 b, Vec3 c) {
     shape.faces[1].plane = {-normal, -dot(normal, a)};
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

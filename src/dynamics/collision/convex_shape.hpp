@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace rv::contact {
+namespace rv::sim {
 
 /// A polyhedron, or else a point or a segment grown by `radius`. Coordinates are about `center`.
 struct ConvexShape {
@@ -88,4 +88,4 @@ inline std::uint32_t ConvexShape::support(Vec3 direction, std::uint32_t start) c
     return best;
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

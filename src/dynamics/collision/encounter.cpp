@@ -4,14 +4,11 @@
 
 #include <algorithm>
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 /// After so many advances the contact is made where they ended, which is safe.
 constexpr int maxAdvances = 24;
-/// Bodies in a pile that travel less than this share of their size are not advanced: they touch things
-/// anyway.
-constexpr double crawl = 0.25;
 /// A pair slides if turning adds less than this share to its motion.
 constexpr double slidingWobble = 0.25;
 /// The cosine of the angle within which the patches on neighbouring triangles become one.
@@ -64,10 +61,10 @@ std::optional<PatchFinder::Meeting> PatchFinder::meet(const Encounter& encounter
             return Meeting{*graze, encounter.margin + encounter.wobble, true};
         }
     }
-    const bool inPile =
-        encounter.a.supported && encounter.b.supported && encounter.travel() < crawl * encounter.size;
-    if (nearest.distance <= encounter.touch || nearest.distance >= closing || inPile ||
-        encounter.surprise > 0) {
+    const bool crawls = encounter.travel() < tuning::touch.crawl * encounter.size;
+    const bool inHeap = encounter.a.supported && encounter.b.supported;
+    if (nearest.distance <= encounter.touch || (crawls && (inHeap || nearest.distance >= closing)) ||
+        encounter.deflection > 0) {
         return Meeting{nearest, encounter.margin + closing};
     }
 
@@ -185,10 +182,11 @@ PatchFinder::Result PatchFinder::find(const Encounter& encounter, Pair& pair) {
     result_.patches = std::span(patches_).first(count_);
     for (Patch& patch : result_.patches) {
         result_.complete = !patch.roundOff(*encounter.b.convex) && result_.complete;
-        reducePatch(patch, pair.manifolds, encounter.a.lingering || encounter.b.lingering,
+        const Vec3 spin = encounter.b.angularVelocity - encounter.a.angularVelocity;
+        reducePatch(patch, pair.manifolds, encounter.a.frame.directionToInner(spin * encounter.horizon),
                     encounter.tolerances);
     }
     return result_;
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

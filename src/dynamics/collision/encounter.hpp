@@ -9,21 +9,21 @@
 #include "dynamics/collision/collider.hpp"
 #include "dynamics/collision/pair.hpp"
 
-namespace rv::contact {
+namespace rv::sim {
 
 /// Two colliders over the step ahead.
 struct Encounter {
-    /// `sag` is how far a body can fall from its straight path within `stepHorizon` seconds.
-    Encounter(const Collider& first, const Collider& second, double stepHorizon, double sag)
+    Encounter(const Collider& first, const Collider& second, double stepHorizon)
         : a(first), b(second), horizon(stepHorizon), size(std::min(a.size, b.size)), tolerances(size),
           shift((b.velocity - a.velocity) * horizon), wobble((a.wobble + b.wobble) * horizon),
-          touch(tolerances.slop + sag), surprise(std::max(a.surprise, b.surprise)),
-          margin(tolerances.margin() + sag + surprise + b.bulge) {}
+          touch(tolerances.slop + std::max(a.dropIn(horizon), b.dropIn(horizon))),
+          deflection(std::max(a.deflection, b.deflection)),
+          margin(tolerances.reuse() + touch + deflection + b.bulge) {}
 
     /// m at most by which a gap along `axis`, in world axes from A to B, can close.
     double closingAlong(Vec3 axis) const { return std::max(0.0, -dot(axis, shift)) + wobble; }
     /// m. A gap wider than this stays open, unless the two are closing.
-    double range() const { return touch + surprise + b.bulge; }
+    double range() const { return touch + deflection + b.bulge; }
     /// Whether even the spheres round the two stay out of range.
     bool isRemote() const {
         const double reach = a.reach + b.reach + range() + (a.sway + b.sway) * horizon;
@@ -38,11 +38,11 @@ struct Encounter {
     double horizon;
     double size;
     Tolerances tolerances;
-    Vec3 shift;      ///< Of B's origin against A's.
-    double wobble;   ///< m that turning can add.
-    double touch;    ///< m within which the expected paths count as meeting.
-    double surprise; ///< m by which a blow may change them.
-    double margin;   ///< m within which points are kept, in case they come into range.
+    Vec3 shift;        ///< Of B's origin against A's.
+    double wobble;     ///< m that turning can add.
+    double touch;      ///< m within which the expected paths count as meeting.
+    double deflection; ///< m by which a blow may change them.
+    double margin;     ///< m within which points are kept, in case they come into range.
 };
 
 /// Keeps its memory from pair to pair; one for each thread.
@@ -82,4 +82,4 @@ private:
     std::vector<std::uint32_t> triangles_;
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

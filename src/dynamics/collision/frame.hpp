@@ -3,7 +3,7 @@
 
 #include "core/math.hpp"
 
-namespace rv::contact {
+namespace rv::sim {
 
 struct Frame {
     Vec3 position;
@@ -23,4 +23,4 @@ struct Frame {
     }
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

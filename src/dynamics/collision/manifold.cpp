@@ -1,6 +1,6 @@
 #include "dynamics/collision/manifold.hpp"
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 /// The cosine of the most that a normal may have turned for its forces to be kept.
@@ -127,7 +127,7 @@ Contact describeContact(Manifold& manifold, const Encounter& encounter) {
                     .gap = std::numeric_limits<float>::infinity(),
                     .size = static_cast<float>(encounter.size),
                     .spin = static_cast<float>(std::max(encounter.a.spin, encounter.b.spin)),
-                    .pressed = manifold.pressed};
+                    .wasPressed = manifold.pressed};
     const PartingSpeed parting(manifold, encounter);
     const auto horizon = static_cast<float>(encounter.horizon);
     const auto touch = static_cast<float>(encounter.touch);
@@ -155,4 +155,37 @@ Contact describeContact(Manifold& manifold, const Encounter& encounter) {
     return contact;
 }
 
-} // namespace rv::contact
+Footprint footprintOf(const Contact& contact, const Collider& a, const Collider& b) {
+    const Manifold& manifold = *contact.manifold;
+    double touching = infinity;
+    for (std::uint32_t i = 0; i < contact.count; ++i) {
+        touching = std::min(touching, manifold.points[i].separation + Tolerances(contact.size).slop);
+    }
+    std::array<Vec3, maxContactPoints> corners;
+    std::size_t count = 0;
+    Vec3 sum, moment;
+    double pressure = 0;
+    for (std::uint32_t i = 0; i < contact.count; ++i) {
+        const Vec3 arm = manifold.points[i].arm.as<double>();
+        moment += arm * contact.pushes[i];
+        pressure += contact.pushes[i];
+        if (manifold.points[i].separation <= touching) {
+            sum += corners[count++] = arm;
+        }
+    }
+    // The four triangles of a quadrilateral's corners cover it twice, in whatever order they come.
+    double area = 0;
+    for (std::size_t skipped = count == 4 ? 0 : 3; count >= 3 && skipped < 4; ++skipped) {
+        const Vec3 corner = corners[(skipped + 1) % 4];
+        area += length(cross(corners[(skipped + 2) % 4] - corner, corners[(skipped + 3) % 4] - corner)) / 2;
+    }
+    const Vec3 center = sum / static_cast<double>(count);
+    const Vec3 arm = pressure > 0 ? moment / pressure : center;
+    const Vec3 origin = b.frame.position - b.arm;
+    const Vec3 passing = b.velocity + cross(b.angularVelocity, arm - b.arm) - a.velocity -
+                         cross(a.angularVelocity, arm + manifold.between.as<double>() - a.arm);
+    return {origin + arm,     origin + center, manifold.normal.as<double>(), count == 4 ? area / 2 : area,
+            contact.approach, length(passing)};
+}
+
+} // namespace rv::sim

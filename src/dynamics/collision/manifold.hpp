@@ -4,7 +4,7 @@
 #include "dynamics/collision/encounter.hpp"
 #include "dynamics/collision/pair.hpp"
 
-namespace rv::contact {
+namespace rv::sim {
 
 /// Replaces `manifolds` by one for each patch, handing the forces on to the nearest new points. `spare` is
 /// working memory.
@@ -20,4 +20,16 @@ float placeManifold(Manifold& manifold, const Encounter& encounter);
 /// colliders.
 Contact describeContact(Manifold& manifold, const Encounter& encounter);
 
-} // namespace rv::contact
+/// Where a solved contact acts, in world axes, with the colliders placed as at the start of the step.
+struct Footprint {
+    Vec3 point;          ///< The centre of pressure.
+    Vec3 center;         ///< That of the points which touch.
+    Vec3 normal;         ///< From A to B.
+    double area = 0;     ///< m^2 between those points.
+    double approach = 0; ///< m/s along the normal ...
+    double speed = 0;    ///< ... and in any direction, at which the surfaces pass.
+};
+
+Footprint footprintOf(const Contact& contact, const Collider& a, const Collider& b);
+
+} // namespace rv::sim

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace rv::contact {
+namespace rv::sim {
 
 Box Box::around(const Bounds& bounds) {
     constexpr double far = 1e30;
@@ -22,30 +22,48 @@ void MovingTree::build(std::span<const Box> boxes) {
     }
     nodes_.clear();
     nodes_.reserve(2 * items.size());
+    parents_.clear();
+    leaves_.resize(items.size());
     if (!items.empty()) {
-        divide(items);
+        divide(items, 0);
     }
-    bestGirth_ = refit(boxes);
+    refit(boxes);
+    bestGirth_ = girth_;
 }
 
-void MovingTree::update(std::span<const Box> boxes) {
+void MovingTree::update(std::span<const Box> boxes, std::span<const std::uint32_t> changed) {
     constexpr double decay = 1.25;
+    constexpr std::size_t nodesPerClimb = 8;
     if (nodes_.empty()) {
         build(boxes);
         return;
     }
-    const double girth = refit(boxes);
-    bestGirth_ = std::min(bestGirth_, girth);
-    if (girth > decay * bestGirth_) {
+    if (changed.size() * nodesPerClimb > nodes_.size()) {
+        refit(boxes);
+    } else {
+        for (const std::uint32_t index : changed) {
+            nodes_[leaves_[index]].box = boxes[index];
+            for (std::uint32_t at = leaves_[index]; at != 0;) {
+                at = parents_[at];
+                const Box before = nodes_[at].box;
+                girth_ += refitBranch(at);
+                at = before == nodes_[at].box ? 0 : at;
+            }
+        }
+    }
+    bestGirth_ = std::min(bestGirth_, girth_);
+    if (girth_ > decay * bestGirth_) {
         build(boxes);
     }
 }
 
 /// Halves by count along the widest axis, which bounds the depth.
-void MovingTree::divide(std::span<Item> items) {
+void MovingTree::divide(std::span<Item> items, std::uint32_t parent) {
     const auto at = static_cast<std::uint32_t>(nodes_.size());
     nodes_.emplace_back();
+    parents_.push_back(parent);
     if (items.size() == 1) {
+        leaves_[items[0].index] = at;
         nodes_[at] = {.groups = groups_[items[0].index], .index = items[0].index, .leaf = true};
     } else {
         Box centers{items[0].center, items[0].center};
@@ -57,27 +75,32 @@ void MovingTree::divide(std::span<Item> items) {
         const std::size_t half = items.size() / 2;
         std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
                          [axis](const Item& a, const Item& b) { return a.center.*axis < b.center.*axis; });
-        divide(items.first(half));
-        divide(items.subspan(half));
+        divide(items.first(half), at);
+        divide(items.subspan(half), at);
         nodes_[at].groups = nodes_[at + 1].groups | nodes_[after(at + 1)].groups;
         nodes_[at].index = static_cast<std::uint32_t>(nodes_.size());
     }
 }
 
-double MovingTree::refit(std::span<const Box> boxes) {
-    double girth = 0;
+double MovingTree::refitBranch(std::uint32_t at) {
+    const Box& left = nodes_[at + 1].box;
+    const Box& right = nodes_[after(at + 1)].box;
+    const double before = nodes_[at].box.girth();
+    nodes_[at].box = {minEach(left.low, right.low), maxEach(left.high, right.high)};
+    return nodes_[at].box.girth() - before;
+}
+
+void MovingTree::refit(std::span<const Box> boxes) {
+    girth_ = 0;
     for (auto at = static_cast<std::uint32_t>(nodes_.size()); at-- > 0;) {
         Node& node = nodes_[at];
         if (node.leaf) {
             node.box = boxes[node.index];
-            continue;
+        } else {
+            node.box = {};
+            girth_ += refitBranch(at);
         }
-        const Box& left = nodes_[at + 1].box;
-        const Box& right = nodes_[after(at + 1)].box;
-        node.box = {minEach(left.low, right.low), maxEach(left.high, right.high)};
-        girth += dot(node.box.high - node.box.low, {1, 1, 1});
     }
-    return girth;
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

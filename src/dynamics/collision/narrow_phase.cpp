@@ -4,20 +4,19 @@
 #include "dynamics/collision/manifold.hpp"
 #include "dynamics/collision/prefetch.hpp"
 
-namespace rv::contact {
+#include <utility>
+
+namespace rv::sim {
 namespace {
 
 constexpr std::size_t collidersPerTask = 64;
 /// The share of the smaller one's size from which an overlap at time 0 is a mistake worth a warning.
 constexpr double deepOverlap = 0.2;
-/// Pairs whose boxes have parted are forgotten once in so many rounds.
-constexpr std::uint32_t pruneInterval = 4;
 
-void forgetTouch(Pair& pair, Pair::Origin origin = Pair::Origin::approach) {
+void forgetTouch(Pair& pair) {
     pair.manifolds.clear();
-    pair.reusable = false;
+    pair.reusable = pair.parting = pair.crumbling = false;
     pair.allowance = 0;
-    pair.origin = origin;
 }
 
 enum class PairState : std::uint8_t { apart, unchanged, unknown };
@@ -30,10 +29,21 @@ PairState recall(const Encounter& encounter, const Pair& pair) {
     if (pair.gap + dot(axis, moved) - turned - encounter.closingAlong(axis) > encounter.range()) {
         return PairState::apart;
     }
-    const bool unchanged = pair.reusable && encounter.surprise == 0 &&
+    const bool unchanged = pair.reusable && encounter.deflection == 0 &&
                            turned + encounter.wobble < encounter.tolerances.reuseTurn() &&
                            length(moved) + turned + encounter.travel() < encounter.tolerances.reuse();
     return unchanged ? PairState::unchanged : PairState::unknown;
+}
+
+/// The one of the two that an impact has chipped off the other, if any.
+const Collider* chipOf(const Encounter& encounter) {
+    const Collider& chip =
+        encounter.a.crumblingForce < encounter.b.crumblingForce ? encounter.a : encounter.b;
+    const Collider& parent = &chip == &encounter.a ? encounter.b : encounter.a;
+    return chip.kin == parent.kin && chip.crumblesUntil > 0 && parent.bonded &&
+                   parent.crumblingForce > chip.crumblingForce
+               ? &chip
+               : nullptr;
 }
 
 void prefetchShape(const ConvexShape* shape, bool withFaces) {
@@ -53,16 +63,15 @@ class NarrowPhase::Task {
 public:
     std::vector<Contact> contacts;
     std::vector<DeepOverlap> deepOverlaps;
+    std::vector<BroadPhase::Link> parted;
 
-    void run(const NarrowPhase& phase, std::uint32_t begin, std::uint32_t end) {
+    void run(const NarrowPhase& phase, std::span<const std::uint32_t> owners) {
         phase_ = &phase;
         unchanged_.clear();
         unknown_.clear();
-        for (std::uint32_t b = begin; b < end; ++b) {
-            if (phase.colliders_[b].pendingIn == phase.pass_) {
-                prefetchPairsAfter(b, end - 1);
-            }
-            sortPairs(b);
+        for (std::size_t i = 0; i < owners.size(); ++i) {
+            prefetchPairsAfter(owners, i);
+            sortPairs(owners[i]);
         }
         for (const Job& job : unchanged_) {
             listContacts(encounterOf(job), job);
@@ -79,46 +88,60 @@ private:
     struct Job {
         std::uint32_t b = 0;
         Pair* pair = nullptr;
+        Arrival arrival = Arrival::moved; ///< Of the pair, the first time that it is looked at.
     };
 
     Encounter encounterOf(const Job& job) const {
-        return {phase_->colliders_[job.pair->a], phase_->colliders_[job.b], phase_->horizon_, phase_->sag_};
+        return {phase_->colliders_[job.pair->a], phase_->colliders_[job.b], phase_->horizon_};
     }
 
     /// The pairs must have arrived before they can name the colliders to fetch.
-    void prefetchPairsAfter(std::uint32_t b, std::uint32_t last) const {
-        prefetchAll(phase_->broadPhase_.pairsOf(std::min(b + 3, last)));
-        for (const Pair& pair : phase_->broadPhase_.pairsOf(std::min(b + 1, last))) {
-            prefetchBytes(&phase_->colliders_[pair.a], offsetof(Collider, frame) + sizeof(Vec3));
+    void prefetchPairsAfter(std::span<const std::uint32_t> owners, std::size_t i) const {
+        const std::size_t last = owners.size() - 1;
+        prefetchAll(phase_->broadPhase_.pairsOf(owners[std::min(i + 3, last)]));
+        const std::uint32_t next = owners[std::min(i + 1, last)];
+        for (const Pair& pair : phase_->broadPhase_.pairsOf(next)) {
+            if (phase_->broadPhase_.pathsMeet(pair.a, next)) {
+                prefetchBytes(&phase_->colliders_[pair.a], offsetof(Collider, frame) + sizeof(Vec3));
+            }
         }
+    }
+
+    Arrival arrivalOf(std::uint32_t collider) const {
+        return phase_->looking_.contains(collider) ? phase_->colliders_[collider].arrival : Arrival::moved;
     }
 
     void sortPairs(std::uint32_t b) {
         const NarrowPhase& phase = *phase_;
-        if (phase.prunes_) {
-            phase.broadPhase_.prune(b);
-        }
-        const bool pending = phase.colliders_[b].pendingIn == phase.pass_;
+        const bool looks = phase.looking_.contains(b);
         for (Pair& pair : phase.broadPhase_.pairsOf(b)) {
-            if (pair.listedInRound == phase.round_ ||
-                !(pending || phase.colliders_[pair.a].pendingIn == phase.pass_)) {
+            if (pair.listedInRound == phase.round_ || !(looks || phase.looking_.contains(pair.a))) {
                 continue;
             }
-            const Encounter encounter = encounterOf({b, &pair});
-            const bool remote = encounter.isRemote() || !encounter.a.solid || !encounter.b.solid;
-            const PairState state = remote ? PairState::apart : recall(encounter, pair);
-            if (state == PairState::apart) {
-                forgetTouch(pair);
-            } else if (phase.crushed_.contains(std::minmax(encounter.a.body, encounter.b.body))) {
-                forgetTouch(pair, Pair::Origin::fracture);
-            } else {
-                (state == PairState::unchanged ? unchanged_ : unknown_).push_back({b, &pair});
-                prefetchAll(pair.manifolds);
-                prefetch(&encounter.a);
-                if (state == PairState::unknown && encounter.a.convex != nullptr) {
-                    prefetch(encounter.a.convex);
-                }
+            if (phase.broadPhase_.pathsMeet(pair.a, b)) {
+                const bool isNew = !std::exchange(pair.acquainted, true);
+                sortPair({b, &pair, isNew ? std::max(arrivalOf(b), arrivalOf(pair.a)) : Arrival::moved});
+            } else if (!phase.broadPhase_.roomsMeet(pair.a, b)) {
+                parted.emplace_back(b, pair.a);
+            } else if (pair.acquainted) {
+                pair = {.a = pair.a};
             }
+        }
+    }
+
+    void sortPair(const Job& job) {
+        const Encounter encounter = encounterOf(job);
+        const bool remote = encounter.isRemote() || !encounter.a.solid || !encounter.b.solid;
+        const PairState state = remote ? PairState::apart : recall(encounter, *job.pair);
+        if (state == PairState::apart) {
+            forgetTouch(*job.pair);
+            return;
+        }
+        (state == PairState::unchanged ? unchanged_ : unknown_).push_back(job);
+        prefetchAll(job.pair->manifolds);
+        prefetch(&encounter.a);
+        if (state == PairState::unknown && encounter.a.convex != nullptr) {
+            prefetch(encounter.a.convex);
         }
     }
 
@@ -146,7 +169,10 @@ private:
         for (Manifold& manifold : pair.manifolds) {
             depth = std::max(depth, -placeManifold(manifold, encounter));
         }
-        settleOverlap(encounter, depth, pair);
+        const Collider* chip = chipOf(encounter);
+        pair.crumbling = chip != nullptr &&
+                         (chip->crumblesUntil > phase_->time_ || (pair.crumbling && depth > pair.allowance));
+        settleOverlap(encounter, job.arrival, depth, pair);
         const float loadShare = std::min(encounter.a.loadShare, encounter.b.loadShare);
         for (Manifold& manifold : pair.manifolds) {
             if (loadShare < 1) {
@@ -159,7 +185,8 @@ private:
             if (contact.count > 0) {
                 contact.a = pair.a;
                 contact.b = job.b;
-                contact.parting = pair.origin == Pair::Origin::parting;
+                contact.parting = pair.parting;
+                contact.strongest = pair.crumbling ? chip->crumblingForce : contact.strongest;
                 contacts.push_back(contact);
                 pair.listedInRound = phase_->round_;
             }
@@ -167,24 +194,23 @@ private:
     }
 
     /// Shards of one thing may keep the overlap that they were born with. Any others have to part.
-    void settleOverlap(const Encounter& encounter, float depth, Pair& pair) {
-        using Origin = Pair::Origin;
-        if (pair.origin == Origin::start) {
+    void settleOverlap(const Encounter& encounter, Arrival arrival, float depth, Pair& pair) {
+        bool keeps = arrival == Arrival::appeared;
+        if (arrival == Arrival::started) {
             const std::vector<Piece>& pieces = phase_->model_.pieces;
             const std::uint32_t a = encounter.a.piece;
             const std::uint32_t b = encounter.b.piece;
             const bool siblings =
                 a < pieces.size() && pieces[a].body == pieces[b].body && pieces[a].shape != pieces[b].shape;
             const bool deep = depth > deepOverlap * encounter.size * (siblings ? 3 : 1);
-            pair.origin = siblings && !deep ? Origin::fracture : Origin::parting;
+            keeps = siblings && !deep;
+            pair.parting = !keeps;
             if (deep) {
                 deepOverlaps.emplace_back(std::min(a, b), std::max(a, b));
             }
         }
-        pair.allowance = pair.origin == Origin::fracture ? depth : std::min(pair.allowance, depth);
-        if (pair.origin == Origin::fracture || depth < encounter.tolerances.slop) {
-            pair.origin = Origin::approach;
-        }
+        pair.allowance = keeps || pair.crumbling ? depth : std::min(pair.allowance, depth);
+        pair.parting = pair.parting && depth >= encounter.tolerances.slop;
     }
 
     const NarrowPhase* phase_ = nullptr;
@@ -194,35 +220,45 @@ private:
 };
 
 NarrowPhase::NarrowPhase(const Model& model, std::span<const Collider> colliders, BroadPhase& broadPhase)
-    : model_(model), colliders_(colliders), broadPhase_(broadPhase),
-      tasks_((colliders.size() + collidersPerTask - 1) / collidersPerTask) {}
+    : model_(model), colliders_(colliders), broadPhase_(broadPhase), looking_(colliders.size()),
+      owning_(colliders.size()) {}
 
 NarrowPhase::~NarrowPhase() = default;
 
-void NarrowPhase::beginRound(double horizon, double sag) {
+void NarrowPhase::beginRound(double time, double horizon) {
+    time_ = time;
     ++round_;
     horizon_ = horizon;
-    sag_ = sag;
-    prunes_ = round_ % pruneInterval == 0;
-    contacts_.clear();
 }
 
-std::span<const Contact> NarrowPhase::addContacts() {
-    ++pass_;
-    parallelFor(colliders_.size(), collidersPerTask, [this](std::size_t begin, std::size_t end) {
-        tasks_[begin / collidersPerTask].run(*this, static_cast<std::uint32_t>(begin),
-                                             static_cast<std::uint32_t>(end));
-    });
-    prunes_ = false;
+void NarrowPhase::addContacts(std::span<const std::uint32_t> lookers, std::vector<Contact>& contacts) {
+    looking_.clear();
+    owning_.clear();
+    for (const std::uint32_t index : lookers) {
+        looking_.insert(index);
+        owning_.insert(index);
+        for (const std::uint32_t b : broadPhase_.partnersOf(index)) {
+            owning_.insert(b);
+        }
+    }
+    owning_.listInto(owners_);
 
-    const std::size_t known = contacts_.size();
-    for (Task& task : tasks_) {
-        contacts_.insert(contacts_.end(), task.contacts.begin(), task.contacts.end());
+    const std::size_t taskCount = (owners_.size() + collidersPerTask - 1) / collidersPerTask;
+    tasks_.resize(std::max(tasks_.size(), taskCount));
+    parallelFor(owners_.size(), collidersPerTask, [this](std::size_t begin, std::size_t end) {
+        tasks_[begin / collidersPerTask].run(*this, std::span(owners_).subspan(begin, end - begin));
+    });
+
+    for (Task& task : std::span(tasks_).first(taskCount)) {
+        contacts.insert(contacts.end(), task.contacts.begin(), task.contacts.end());
         deepOverlaps_.insert(deepOverlaps_.end(), task.deepOverlaps.begin(), task.deepOverlaps.end());
+        for (const BroadPhase::Link& link : task.parted) {
+            broadPhase_.removePair(link);
+        }
         task.contacts.clear();
         task.deepOverlaps.clear();
+        task.parted.clear();
     }
-    return std::span(contacts_).subspan(known);
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

@@ -3,10 +3,9 @@
 #pragma once
 
 #include "dynamics/collision/broad_phase.hpp"
+#include "dynamics/collision/index_set.hpp"
 
-#include <set>
-
-namespace rv::contact {
+namespace rv::sim {
 
 /// Two pieces that began deep inside each other. The ground's number is the count of pieces.
 using DeepOverlap = std::pair<std::uint32_t, std::uint32_t>;
@@ -16,21 +15,12 @@ public:
     NarrowPhase(const Model& model, std::span<const Collider> colliders, BroadPhase& broadPhase);
     ~NarrowPhase();
 
-    /// Empties the contacts, for a step of at most `horizon` seconds in which a body can fall `sag` metres.
-    void beginRound(double horizon, double sag);
+    /// From here on each pair gives its contacts once more, for a step of at most `horizon` seconds.
+    void beginRound(double time, double horizon);
 
-    /// Adds the contacts of the pairs that have a pending side and none yet. Returns those that it added.
-    std::span<const Contact> addContacts();
+    /// Adds the contacts of the pairs that have one of `lookers` and have given none in this round.
+    void addContacts(std::span<const std::uint32_t> lookers, std::vector<Contact>& contacts);
 
-    /// What to set a collider's `pendingIn` to, for the next addContacts().
-    std::uint32_t nextPass() const { return pass_ + 1; }
-
-    /// These two bodies pass into each other until forgetCrushed(), and then keep the overlap as an
-    /// allowance.
-    void crush(std::uint32_t bodyA, std::uint32_t bodyB) { crushed_.insert(std::minmax(bodyA, bodyB)); }
-    void forgetCrushed() { crushed_.clear(); }
-
-    std::span<Contact> contacts() { return contacts_; }
     std::span<const DeepOverlap> deepOverlaps() const { return deepOverlaps_; }
 
 private:
@@ -39,14 +29,14 @@ private:
     const Model& model_;
     std::span<const Collider> colliders_;
     BroadPhase& broadPhase_;
-    std::vector<Task> tasks_; ///< Each has a fixed run of colliders.
+    std::vector<Task> tasks_;
 
-    std::uint32_t round_ = 0, pass_ = 0;
-    bool prunes_ = false;
-    double horizon_ = 0, sag_ = 0;
-    std::vector<Contact> contacts_;
+    std::uint32_t round_ = 0;
+    double time_ = 0, horizon_ = 0;
+    IndexSet looking_;                  ///< The present lookers.
+    IndexSet owning_;                   ///< The B of each of their pairs ...
+    std::vector<std::uint32_t> owners_; ///< ... ascending.
     std::vector<DeepOverlap> deepOverlaps_;
-    std::set<std::pair<std::uint32_t, std::uint32_t>> crushed_;
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

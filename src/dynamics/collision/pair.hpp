@@ -8,7 +8,7 @@
 #include <array>
 #include <vector>
 
-namespace rv::contact {
+namespace rv::sim {
 
 /// Up to four points of contact that share a normal.
 struct Manifold {
@@ -33,17 +33,12 @@ struct Manifold {
 };
 
 struct Pair {
-    enum class Origin : std::uint8_t {
-        approach, ///< They came near each other, or whatever overlap they began with is dealt with.
-        start,    ///< They were near at time 0, and have not been looked at yet.
-        fracture, ///< They were one body, and have not been looked at yet.
-        parting,  ///< They began inside each other and are on their way out.
-    };
-
     std::uint32_t a = 0;
     std::uint32_t listedInRound = 0; ///< The last round of detection that gave it a contact.
-    Origin origin = Origin::approach;
-    bool reusable = false; ///< `manifolds` holds all points within the margin, as last measured.
+    bool acquainted = false;         ///< It has been looked at since their paths last lay apart.
+    bool parting = false;            ///< They began inside each other and are on their way out.
+    bool crumbling = false; ///< One is a fresh chip, whose corners are giving way against its parent.
+    bool reusable = false;  ///< `manifolds` holds all points within the margin, as last measured.
     /// m of overlap that shards were born with. It is never pushed out, so they do not pop, and only shrinks.
     float allowance = 0;
     std::vector<Manifold> manifolds; ///< More than one only against a mesh.
@@ -67,8 +62,19 @@ struct Contact {
     float size = 0;         ///< m. That of the smaller collider.
     float spin = 0;         ///< rad/s of the faster.
     std::uint8_t count = 0; ///< The manifold's first points, which are those that may touch.
+    float strongest = std::numeric_limits<float>::max(); ///< N with which it can push.
     bool parting = false;
-    bool pressed = false; ///< In the last step, until the solver has stored its results.
+    bool wasPressed = false; ///< It carried an impulse in the last step.
+
+    // What the solver found, for the whole step.
+    bool pressed = false;
+    std::array<float, maxContactPoints> pushes{}; ///< N s along the normal, at each point.
+    Vec3f friction;                               ///< N s on B.
+
+    /// N s on B, friction included.
+    Vec3f impulse() const {
+        return manifold->normal * (pushes[0] + pushes[1] + pushes[2] + pushes[3]) + friction;
+    }
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

@@ -1,16 +1,12 @@
 #include "dynamics/collision/patch.hpp"
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 /// The cosine to the normal below which a face is too steep to measure separations from.
 constexpr double steepestFace = 0.2;
 /// The sine of the angle within which two capsules lie side by side, and so touch at two points.
 constexpr double parallelCapsules = 0.1;
-/// A cylinder is round while the sine of its tilt from lying flat is below the first, and a prism beyond the
-/// second. A sudden change between the two would keep a heap of discs astir.
-constexpr double roundTilt = 0.15;
-constexpr double facetedTilt = 0.5;
 
 /// Sets `outline` to the face that looks along `direction`, or to the core of a round shape, which has no
 /// plane.
@@ -39,6 +35,7 @@ double Patch::leastSeparation() const {
 }
 
 bool Patch::roundOff(const ConvexShape& b) {
+    constexpr double roundTilt = tuning::touch.roundTilt, facetedTilt = tuning::touch.facetedTilt;
     const Vec3 axis = place.rotation.y;
     const double roundness =
         std::min(1.0, (facetedTilt - std::abs(dot(axis, normal))) / (facetedTilt - roundTilt));
@@ -164,4 +161,4 @@ void Clipper::clipToGround(const ConvexShape& b, const Separation& nearest, doub
     }
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace rv::contact {
+namespace rv::sim {
 
 inline constexpr std::size_t maxContactPoints = 4;
 
@@ -50,4 +50,4 @@ private:
     std::vector<Vec3> reference_, incident_, kept_;
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

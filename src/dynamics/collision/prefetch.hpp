@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace rv::contact {
+namespace rv::sim {
 
 inline void prefetchBytes(const void* first, std::size_t count) {
     constexpr std::size_t cacheLine = 64;
@@ -27,4 +27,4 @@ void prefetchAll(const Range& range) {
     prefetch(range.data(), range.size());
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

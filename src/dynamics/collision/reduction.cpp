@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 /// The cosine of the angle within which a manifold of the last step lay on the same patch.
@@ -17,14 +17,11 @@ public:
 
     std::span<const Point> chosen() const { return std::span(kept_).first(count_); }
 
-    /// Keeps the points that were loaded, the heaviest first, then those that were nearer than `idleGap`.
-    void keepFormer(const Manifold& manifold, double idleGap) {
+    /// Keeps the points that were loaded, the heaviest first.
+    void keepLoaded(const Manifold& manifold) {
         std::array<double, maxContactPoints> claims{};
         for (std::uint32_t i = 0; i < manifold.count; ++i) {
-            const Manifold::Point& point = manifold.points[i];
-            const bool nearlyTouched = point.separation < idleGap;
-            claims[i] = point.force > 0 ? point.force
-                                        : (nearlyTouched ? -std::max(point.separation, 0.0F) : -infinity);
+            claims[i] = manifold.points[i].force > 0 ? manifold.points[i].force : -infinity;
         }
         const double reach = tolerances_.margin() * tolerances_.margin();
         for (std::uint32_t i = 0; i < manifold.count; ++i) {
@@ -62,17 +59,18 @@ public:
         }
     }
 
-    /// Of a tilted patch, the far side is out of reach, and the points that will touch next are of more use.
-    void keepNextToTouch() {
-        const double highest = best([](const Point& point) { return point.separation; }).second;
-        const double least = patch_.leastSeparation();
-        while (count_ < maxContactPoints - 1 && highest > least + tolerances_.slop) {
-            const auto [point, depth] = best([&](const Point& candidate) {
-                return isBesideKept(candidate) ? -infinity : -candidate.separation;
-            });
-            if (-depth > least + tolerances_.slop) {
-                return;
-            }
+    /// Keeps the point that will be deepest once the patch has tilted so: `tilt` is the gradient of what that
+    /// adds to the separations. One that was left out would sink in, and lifting it out again makes energy.
+    /// The last place is left for a far point, since a blow can tip it any way.
+    void keepDeepestAfter(Vec3 tilt) {
+        const auto depthOf = [tilt](const Point& point) {
+            return -point.separation - dot(tilt, point.position);
+        };
+        const auto [point, depth] = best(depthOf);
+        const double least = depth - 10 * tolerances_.precision();
+        if (count_ < maxContactPoints - 1 &&
+            std::all_of(kept_.begin(), kept_.begin() + count_,
+                        [&](const Point& kept) { return depthOf(kept) < least; })) {
             kept_[count_++] = *point;
         }
     }
@@ -142,7 +140,7 @@ private:
 
 } // namespace
 
-void reducePatch(Patch& patch, std::span<const Manifold> last, bool lingering, const Tolerances& tolerances) {
+void reducePatch(Patch& patch, std::span<const Manifold> last, Vec3 turn, const Tolerances& tolerances) {
     if (patch.points.size() <= 1) {
         return;
     }
@@ -152,15 +150,17 @@ void reducePatch(Patch& patch, std::span<const Manifold> last, bool lingering, c
             return manifold.pressed && dot(manifold.localNormal.as<double>(), patch.normal) > samePatch;
         });
         if (before != last.end()) {
-            choice.keepFormer(*before, lingering ? tolerances.slop : -infinity);
+            choice.keepLoaded(*before);
         }
     }
     choice.keepDeepest();
     if (patch.points.size() > maxContactPoints) {
-        choice.keepNextToTouch();
+        for (const double share : {1.0, 0.5, 0.0}) {
+            choice.keepDeepestAfter(cross(patch.normal, turn) * share);
+        }
     }
     choice.widen();
     patch.points.assign(choice.chosen().begin(), choice.chosen().end());
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

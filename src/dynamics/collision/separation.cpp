@@ -4,13 +4,11 @@
 
 #include <utility>
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 constexpr int maxGjkRounds = 48;
 constexpr int maxLifts = 12;
-/// The slope within which a motion runs along a face.
-constexpr double grazeSlope = 0.02;
 
 /// The Minkowski difference B - A of the shapes without their radii, and a search for its nearest point.
 class ShapeDifference {
@@ -172,7 +170,7 @@ Separation findSeparation(const ConvexShape& a, const ConvexShape& b, const Fram
 std::optional<Separation> findGraze(const ConvexShape& a, const ConvexShape& b, const Frame& place,
                                     const Separation& nearest, Vec3 shift, const Tolerances& tolerances) {
     const double depth = tolerances.graze();
-    const double steepest = grazeSlope * length(shift);
+    const double steepest = tuning::touch.grazeSlope * length(shift);
     std::optional<Separation> found;
     const auto tryAxis = [&](Vec3 axis) {
         if (found || std::abs(dot(axis, shift)) > steepest) {
@@ -202,4 +200,4 @@ Separation findHeight(const ConvexShape& b, const Frame& place, SeparationHint& 
     return {up, lowest.y, lowest, 0, hint.b[0]};
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

@@ -15,7 +15,7 @@
 #include <array>
 #include <optional>
 
-namespace rv::contact {
+namespace rv::sim {
 
 /// In the frame of the first shape, A.
 struct Separation {
@@ -45,4 +45,4 @@ std::optional<Separation> findGraze(const ConvexShape& a, const ConvexShape& b, 
 /// From the plane y = 0, which is A.
 Separation findHeight(const ConvexShape& b, const Frame& place, SeparationHint& hint);
 
-} // namespace rv::contact
+} // namespace rv::sim

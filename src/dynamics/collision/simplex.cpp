@@ -1,6 +1,6 @@
 #include "dynamics/collision/simplex.hpp"
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 using SimplexCorner = Simplex::Corner;
@@ -113,4 +113,4 @@ Vec3 Simplex::reduce() {
     }
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-namespace rv::contact {
+namespace rv::sim {
 
 struct Simplex {
     /// Vertex `b` of one shape minus vertex `a` of the other.
@@ -24,4 +24,4 @@ struct Simplex {
     Vec3 reduce();
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace rv::contact {
+namespace rv::sim {
 namespace {
 
 /// The slope below which a line counts as level.
@@ -94,4 +94,4 @@ bool TriangleMesh::canPush(std::uint32_t triangle, Vec3 normal) const {
     return true;
 }
 
-} // namespace rv::contact
+} // namespace rv::sim

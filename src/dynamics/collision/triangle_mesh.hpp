@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace rv::contact {
+namespace rv::sim {
 
 class TriangleMesh {
 public:
@@ -33,4 +33,4 @@ private:
     BoxTree tree_{{}};
 };
 
-} // namespace rv::contact
+} // namespace rv::sim

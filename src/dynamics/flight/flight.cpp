@@ -1,14 +1,11 @@
 #include "dynamics/flight/flight.hpp"
 
 #include "core/limits.hpp"
-#include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "dynamics/flight/flight_batch.hpp"
+#include "dynamics/flight/kernel.hpp"
 
 namespace rv {
 namespace {
-
-constexpr std::size_t flyersPerTask = 256;
 
 /// The share of a load to hold for `step` in place of letting it relax at `stiffness`. It is right to second
 /// order for a short step, and at most stops the motion in a long one.
@@ -22,23 +19,6 @@ std::string frameReaching(const Timing& timing, double time) {
 }
 
 } // namespace
-
-void Flight::advance(std::span<Flyer> flyers, double from, double to) const {
-    parallelFor(flyers.size(), flyersPerTask, [&](std::size_t begin, std::size_t end) {
-        const std::span<Flyer> run = flyers.subspan(begin, end - begin);
-        FlightBatch batch(*this, run.size());
-        for (std::size_t slot = 0; slot < run.size(); ++slot) {
-            batch.set(slot, run[slot], from);
-        }
-        batch.advance(from, to, false);
-        const Poses& poses = batch.poses();
-        for (std::size_t slot = 0; slot < run.size(); ++slot) {
-            run[slot].motion = motionIn(poses, slot);
-            run[slot].turn = poses.turn[slot];
-            run[slot].separatrixGap = batch.separatrixGap(slot);
-        }
-    });
-}
 
 Load Flight::loadOn(const RigidBody& body, const Motion& motion, double time, double step) const {
     const double middle = time + step / 2;

@@ -1,31 +1,17 @@
-// The laws of motion of a model, contacts aside: what loads a body, and how a body that touches nothing
-// moves.
+// The laws of motion of a model, contacts aside: what loads a body, and how it is integrated.
 #pragma once
 
 #include "core/error.hpp"
-#include "dynamics/rigid_body.hpp"
+#include "dynamics/body/rigid_body.hpp"
 
-#include <optional>
 #include <span>
 
 namespace rv {
-
-/// One body's part in Flight::advance.
-struct Flyer {
-    const RigidBody* body = nullptr;
-    Motion motion;                       ///< In and out.
-    Vec3 turn;                           ///< Out: the rotation vector swept, whole turns included.
-    std::optional<double> separatrixGap; ///< Best handed back for the body's next flight: see separatrix.hpp.
-};
 
 /// Holds no state of the simulation, so any thread may call it. The model must outlive it.
 class Flight {
 public:
     explicit Flight(const Model& model) : model_(model) {}
-
-    /// Moves bodies with the model's integrator, on all threads. Each takes as many steps as its own accuracy
-    /// needs. No force may start or end between the two times. Throws tooFast() or blewUp().
-    void advance(std::span<Flyer> flyers, double from, double to) const;
 
     /// Gravity, constant loads, drag, damping and forces, about the body's centre of mass, to be held for
     /// `step` seconds from `time`. Drag and damping are eased so that so long a step cannot overshoot. The

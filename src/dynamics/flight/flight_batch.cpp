@@ -16,23 +16,21 @@ Vec3 withoutNegativeZero(Vec3 v) {
     return v + Vec3{};
 }
 
+std::size_t blocksFor(std::size_t count) {
+    return (count + blockWidth - 1) / blockWidth;
+}
+
 } // namespace
 
 FlightBatch::FlightBatch(const Flight& flight, std::size_t count)
-    : flight_(&flight), bodies_(count), tumbles_((count + blockWidth - 1) / blockWidth), gaps_(count),
-      blockHasGap_(tumbles_.size()), poses_(count) {
-    for (kernel::TumbleBlock& block : tumbles_) {
-        block.wakeTime.fill(infinity);
-    }
+    : flight_(&flight), bodies_(count), tumbles_(blocksFor(count)), gaps_(count), poses_(count) {
     if (!flight.model().forces.empty() || flight.model().solver.integrator == Integrator::euler) {
         loads_.resize(tumbles_.size());
     }
 }
 
-void FlightBatch::set(std::size_t slot, const Flyer& flyer, double wakeTime, Quat mount) {
+void FlightBatch::setBody(std::size_t slot, const RigidBody& body, Vec3 turn) {
     const Model& model = flight_->model();
-    const RigidBody& body = *flyer.body;
-    const Motion& motion = flyer.motion;
     // The constant loads of a cluster's members have lever arms, so they go the way of the forces.
     const bool alone = body.members.size() == 1;
     const Load constant = alone ? model.pieces[body.members[0].piece].load : Load{};
@@ -40,27 +38,15 @@ void FlightBatch::set(std::size_t slot, const Flyer& flyer, double wakeTime, Qua
     const bool loaded =
         asks || constant.torque != Vec3{} || body.resistance.feelsAir() || body.resistance.damping() > 0;
 
-    kernel::TumbleBlock& block = tumbles_[slot / blockWidth];
-    const std::size_t lane = slot % blockWidth;
-    const Vec3 coupling = flight_->couplingOf(body);
-    Vec3 spin = unrotate(motion.orientation, motion.angularVelocity);
-    gaps_[slot].reset();
-    if (!loaded && flight_->fixedRate() == 0) {
-        gaps_[slot] = flyer.separatrixGap;
-        holdSeparatrixGap(coupling, spin, gaps_[slot]);
-        blockHasGap_[slot / blockWidth] |= gaps_[slot] ? 1 : 0;
-    }
-    block.orientation.set(lane, motion.orientation + Quat{0, 0, 0, 0});
-    block.spin.set(lane, withoutNegativeZero(spin));
-    block.coupling.set(lane, coupling);
-    block.mount.set(lane, mount);
+    kernel::TumbleBlock& block = blockOf(slot);
+    const std::size_t lane = laneOf(slot);
+    block.coupling.set(lane, flight_->couplingOf(body));
+    block.mount.set(lane, alone ? body.members[0].orientation : Quat{});
     block.acceleration.set(lane, model.gravity + constant.force / body.mass);
-    block.stepRate[lane] = flight_->fixedRate() > 0 ? flight_->fixedRate() : kernel::unknownRate;
-    block.wakeTime[lane] = wakeTime;
     block.loaded[lane] = loaded ? 1 : 0;
     bodies_[slot] = &body;
-    poses_.position.set(slot, withoutNegativeZero(motion.position));
-    poses_.velocity.set(slot, withoutNegativeZero(motion.velocity));
+    gaps_[slot].reset();
+    poses_.turn.set(slot, turn);
     if (loaded || !loads_.empty()) {
         setLoads(slot, body, constant.torque, asks);
     }
@@ -69,7 +55,7 @@ void FlightBatch::set(std::size_t slot, const Flyer& flyer, double wakeTime, Qua
 void FlightBatch::setLoads(std::size_t slot, const RigidBody& body, Vec3 torque, bool asks) {
     loads_.resize(tumbles_.size());
     kernel::LoadBlock& block = loads_[slot / blockWidth];
-    const std::size_t lane = slot % blockWidth;
+    const std::size_t lane = laneOf(slot);
     const Resistance& resistance = body.resistance;
     block.inverseMass[lane] = 1 / body.mass;
     block.inverseMoments.set(lane, divideEach({1, 1, 1}, body.moments));
@@ -85,27 +71,83 @@ void FlightBatch::setLoads(std::size_t slot, const RigidBody& body, Vec3 torque,
     block.asks[lane] = asks ? 1 : 0;
 }
 
-void FlightBatch::stop(std::size_t slot, Vec3 position) {
-    kernel::TumbleBlock& block = tumbles_[slot / blockWidth];
-    block.spin.set(slot % blockWidth, {});
-    block.wakeTime[slot % blockWidth] = infinity;
-    setMotion(poses_, slot, {withoutNegativeZero(position), poses_.orientation[slot], {}, {}});
+void FlightBatch::setMotion(std::size_t slot, const Motion& motion, double departure) {
+    kernel::TumbleBlock& block = blockOf(slot);
+    const std::size_t lane = laneOf(slot);
+    const double fixedRate = flight_->fixedRate();
+    Vec3 spin = unrotate(motion.orientation, motion.angularVelocity);
+    if (block.loaded[lane] == 0 && fixedRate == 0) {
+        holdSeparatrixGap(block.coupling[lane], spin, gaps_[slot]);
+    }
+    block.orientation.set(lane, motion.orientation + Quat{0, 0, 0, 0});
+    block.spin.set(lane, withoutNegativeZero(spin));
+    block.stepRate[lane] = fixedRate > 0 ? fixedRate : kernel::unknownRate;
+    block.departure[lane] = departure;
+    poses_.position.set(slot, withoutNegativeZero(motion.position));
+    poses_.velocity.set(slot, withoutNegativeZero(motion.velocity));
+}
+
+void FlightBatch::stop(std::size_t slot) {
+    blockOf(slot).spin.set(laneOf(slot), {});
+    blockOf(slot).stepRate[laneOf(slot)] = flight_->fixedRate();
+    setDeparture(slot, infinity);
+    gaps_[slot].reset();
+    poses_.velocity.set(slot, {});
+    poses_.angularVelocity.set(slot, {});
+}
+
+Motion FlightBatch::motion(std::size_t slot) const {
+    const kernel::TumbleBlock& block = tumbles_[slot / blockWidth];
+    const Quat orientation = block.orientation[laneOf(slot)];
+    return {position(slot), orientation, velocity(slot), rotate(orientation, block.spin[laneOf(slot)])};
+}
+
+void FlightBatch::copyMotion(std::size_t slot, const FlightBatch& other, std::size_t otherSlot) {
+    kernel::TumbleBlock& to = blockOf(slot);
+    const kernel::TumbleBlock& from = other.tumbles_[otherSlot / blockWidth];
+    const std::size_t lane = laneOf(slot), otherLane = laneOf(otherSlot);
+    to.orientation.set(lane, from.orientation[otherLane]);
+    to.spin.set(lane, from.spin[otherLane]);
+    to.stepRate[lane] = from.stepRate[otherLane];
+    to.departure[lane] = from.departure[otherLane];
+    gaps_[slot] = other.gaps_[otherSlot];
+    poses_.position.set(slot, other.position(otherSlot));
+    poses_.velocity.set(slot, other.velocity(otherSlot));
+    poses_.turn.set(slot, other.turn(otherSlot));
+}
+
+void FlightBatch::gather(const FlightBatch& whole, std::span<const std::uint32_t> slots) {
+    if (slots.size() > poses_.count) {
+        poses_ = Poses(2 * slots.size());
+    }
+    bodies_.resize(slots.size());
+    gaps_.resize(slots.size());
+    tumbles_.assign(blocksFor(slots.size()), {});
+    loads_.resize(whole.loads_.empty() ? 0 : tumbles_.size());
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        setBody(slot, *whole.bodies_[slots[slot]], {});
+        copyMotion(slot, whole, slots[slot]);
+    }
+}
+
+void FlightBatch::scatter(const FlightBatch& part, std::span<const std::uint32_t> slots) {
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        copyMotion(slots[slot], part, slot);
+    }
 }
 
 void FlightBatch::holdGaps(std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-        for (std::size_t lane = 0; blockHasGap_[index] != 0 && lane < blockWidth; ++lane) {
-            const std::size_t slot = index * blockWidth + lane;
-            if (slot < gaps_.size() && gaps_[slot]) {
-                Vec3 spin = tumbles_[index].spin[lane];
-                holdSeparatrixGap(tumbles_[index].coupling[lane], spin, gaps_[slot]);
-                tumbles_[index].spin.set(lane, withoutNegativeZero(spin));
-            }
+    for (std::size_t slot = begin; slot < std::min(end, gaps_.size()); ++slot) {
+        if (gaps_[slot]) {
+            kernel::TumbleBlock& block = blockOf(slot);
+            Vec3 spin = block.spin[laneOf(slot)];
+            holdSeparatrixGap(block.coupling[laneOf(slot)], spin, gaps_[slot]);
+            block.spin.set(laneOf(slot), withoutNegativeZero(spin));
         }
     }
 }
 
-void FlightBatch::advance(double from, double to, bool addToTurn) {
+void FlightBatch::advance(double from, double to) {
     const Model& model = flight_->model();
     const std::vector<const Force*> forces = flight_->forcesAt((from + to) / 2);
     const kernel::Leg leg{.from = from,
@@ -114,7 +156,6 @@ void FlightBatch::advance(double from, double to, bool addToTurn) {
                           .highestRate = static_cast<double>(limits::stepsPerFrame) * model.timing.fps,
                           .euler = model.solver.integrator == Integrator::euler,
                           .forcesAct = !forces.empty(),
-                          .addToTurn = addToTurn,
                           .wind = model.air.wind,
                           .extraLoad = [&](std::size_t slot, const Motion& motion, double time) {
                               const RigidBody& body = *bodies_[slot];
@@ -129,7 +170,7 @@ void FlightBatch::advance(double from, double to, bool addToTurn) {
             const std::uint32_t piece = bodies_[failure->body]->members[0].piece;
             throw failure->tooManySteps ? flight_->tooFast(piece, to) : flight_->blewUp(piece, to);
         }
-        holdGaps(begin, end);
+        holdGaps(begin * blockWidth, end * blockWidth);
     });
 }
 

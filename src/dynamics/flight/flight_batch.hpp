@@ -1,4 +1,4 @@
-// Bodies in free flight, held as the kernel wants them.
+// The motion of bodies, held as the flight kernel wants it.
 #pragma once
 
 #include "dynamics/flight/flight.hpp"
@@ -6,37 +6,56 @@
 
 namespace rv {
 
-/// Can be copied, to look ahead without changing the original.
+/// Each body has a departure: the time from which it flies, and until which it stays as it is. A batch can be
+/// copied, to look ahead without changing the original.
 class FlightBatch {
 public:
     /// Every slot starts empty, and stays put. `flight` must outlive this.
     FlightBatch(const Flight& flight, std::size_t count);
 
-    /// Fills a slot. `flyer.body` must outlive this. The body keeps still until `wakeTime`. Its orientation
-    /// is reported multiplied by `mount`.
-    void set(std::size_t slot, const Flyer& flyer, double wakeTime = 0, Quat mount = {});
+    /// Fills a slot, whose motion must be set next. `body` must outlive this.
+    void setBody(std::size_t slot, const RigidBody& body, Vec3 turn);
+    /// May be called for several slots at once.
+    void setMotion(std::size_t slot, const Motion& motion, double departure);
+    /// Takes away its velocities and its departure.
+    void stop(std::size_t slot);
+    void addTurn(std::size_t slot, Vec3 turn) { poses_.turn.set(slot, poses_.turn[slot] + turn); }
+    void setDeparture(std::size_t slot, double time) { blockOf(slot).departure[laneOf(slot)] = time; }
 
-    /// Moves every body, on all threads. No force may start or end between the two times.
-    void advance(double from, double to, bool addToTurn);
+    Motion motion(std::size_t slot) const;
+    Vec3 position(std::size_t slot) const { return poses_.position[slot]; }
+    Vec3 velocity(std::size_t slot) const { return poses_.velocity[slot]; }
+    /// The rotation vector swept since time 0, whole turns included.
+    Vec3 turn(std::size_t slot) const { return poses_.turn[slot]; }
+    double departure(std::size_t slot) const {
+        return tumbles_[slot / kernel::blockWidth].departure[laneOf(slot)];
+    }
 
-    /// Leaves a body at `position`, turned as it is, for good.
-    void stop(std::size_t slot, Vec3 position);
+    /// Flies every body from `from`, or its departure if that is later, on all threads. No force may start or
+    /// end between the two times. Throws Flight::tooFast() or blewUp().
+    void advance(double from, double to);
 
-    /// Velocities may be changed here; anything else takes `set`.
-    Poses& poses() { return poses_; }
+    /// Becomes a batch of these slots of `whole`, in their order.
+    void gather(const FlightBatch& whole, std::span<const std::uint32_t> slots);
+    /// Takes back what `part` gathered.
+    void scatter(const FlightBatch& part, std::span<const std::uint32_t> slots);
 
-    std::optional<double> separatrixGap(std::size_t slot) const { return gaps_[slot]; }
+    /// As of the last advance(). The orientation of a lone piece is that of its shape, and `turn` is turn().
+    const Poses& poses() const { return poses_; }
 
 private:
+    static std::size_t laneOf(std::size_t slot) { return slot % kernel::blockWidth; }
+    kernel::TumbleBlock& blockOf(std::size_t slot) { return tumbles_[slot / kernel::blockWidth]; }
+
     void setLoads(std::size_t slot, const RigidBody& body, Vec3 torque, bool asks);
+    void copyMotion(std::size_t slot, const FlightBatch& other, std::size_t otherSlot);
     void holdGaps(std::size_t begin, std::size_t end);
 
     const Flight* flight_;
     std::vector<const RigidBody*> bodies_;
     std::vector<kernel::TumbleBlock> tumbles_;
-    std::vector<kernel::LoadBlock> loads_; ///< Empty until something needs them.
-    std::vector<std::optional<double>> gaps_;
-    std::vector<std::uint8_t> blockHasGap_;
+    std::vector<kernel::LoadBlock> loads_;    ///< Empty until something needs them.
+    std::vector<std::optional<double>> gaps_; ///< See separatrix.hpp.
     Poses poses_;
 };
 

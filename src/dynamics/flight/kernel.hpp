@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/poses.hpp"
-#include "dynamics/rigid_body.hpp"
+#include "dynamics/body/rigid_body.hpp"
 
 #include <array>
 #include <optional>
@@ -33,6 +33,7 @@ struct QuatRows {
     Vec3Rows xyz;
     Row w{1, 1, 1, 1, 1, 1, 1, 1};
 
+    Quat operator[](std::size_t lane) const { return {xyz.x[lane], xyz.y[lane], xyz.z[lane], w[lane]}; }
     void set(std::size_t lane, Quat q) {
         xyz.set(lane, q.xyz());
         w[lane] = q.w;
@@ -47,8 +48,8 @@ struct alignas(sizeof(Row)) TumbleBlock {
     QuatRows mount;       ///< The orientation reported is `orientation * mount`.
     Vec3Rows acceleration; ///< From gravity and constant force.
     Row stepRate{};        ///< Steps a second while torque-free.
-    Row wakeTime{};        ///< s. The body stays as it is until then.
-    Row loaded{};          ///< 1 if its LoadBlock holds anything, else 0.
+    Row departure{infinity, infinity, infinity, infinity, infinity, infinity, infinity, infinity}; ///< s
+    Row loaded{}; ///< 1 if its LoadBlock holds anything, else 0.
 };
 
 /// What only bodies under torque, drag or damping need. See Resistance.
@@ -69,7 +70,6 @@ struct Leg {
     double highestRate = 0;  ///< Steps a second past which a body fails.
     bool euler = false;
     bool forcesAct = false;
-    bool addToTurn = false; ///< Else Poses::turn starts again from zero.
     Vec3 wind;
     std::function<Load(std::size_t body, const Motion& motion, double time)> extraLoad;
 };
@@ -80,6 +80,7 @@ struct Failure {
 };
 
 /// Moves the bodies of `tumbles`, which start at index `first` of `poses`, and stops at the first that fails.
+/// It adds to Poses::turn.
 /// `loads` runs beside `tumbles`; it is read only for loaded bodies, under forces and by Euler's method.
 std::optional<Failure> fly(const Leg& leg, std::span<TumbleBlock> tumbles, const LoadBlock* loads,
                            Poses& poses, std::size_t first);

@@ -207,10 +207,10 @@ std::optional<Failure> flyBlocks(const Leg& leg, std::span<TumbleBlock> tumbles,
         State state{{load4(block.orientation, lane), load3(block.spin, lane)},
                     load3(poses.position, at),
                     load3(poses.velocity, at)};
-        Real3 turn = leg.addToTurn ? load3(poses.turn, at) : splat(Vec3{});
+        Real3 turn = load3(poses.turn, at);
 
         const Real duration =
-            hn::Max(splat(leg.to) - hn::Max(splat(leg.from), load(block.wakeTime, lane)), splat(0));
+            hn::Max(splat(leg.to) - hn::Max(splat(leg.from), load(block.departure, lane)), splat(0));
         findStepRates(block, lane, state.tumble.spin);
         const Mask loaded = load(block.loaded, lane) + allLoaded > splat(0);
         Mask gaveUp = hn::AndNot(loaded, load(block.stepRate, lane) > splat(leg.highestRate));

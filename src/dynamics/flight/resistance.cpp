@@ -1,18 +1,10 @@
 #include "dynamics/flight/resistance.hpp"
 
-#include "dynamics/rigid_body.hpp"
+#include "dynamics/body/rigid_body.hpp"
+#include "dynamics/tuning.hpp"
 
 namespace rv {
 namespace {
-
-/// How far ahead of a plate's middle the air presses at a shallow angle, as a share of its width.
-constexpr double pressureLead = 0.2;
-/// The circulation round a tumbling plate, over its spin times its width squared.
-constexpr double tumblingCirculation = 0.8;
-/// The air rubs along a plate's faces with this share of the drag that it has across them.
-constexpr double skinFriction = 0.04;
-/// Sizes that differ by less than this share count as equal, so that the facets of a sphere do not steer it.
-constexpr double roundness = 0.03;
 
 /// A body as the air meets it along each of its axes.
 struct Silhouette {
@@ -22,7 +14,7 @@ struct Silhouette {
 
 Vec3 evenedOut(Vec3 v) {
     const double mean = (v.x + v.y + v.z) / 3;
-    return largest(v) - smallest(v) < roundness * mean ? Vec3{mean, mean, mean} : v;
+    return largest(v) - smallest(v) < tuning::air.roundness * mean ? Vec3{mean, mean, mean} : v;
 }
 
 Silhouette silhouetteOf(const Model& model, const RigidBody& body) {
@@ -60,16 +52,17 @@ void addAir(Resistance& resistance, const Silhouette& shape, double mass, double
         const double along = shape.size[axis];
         const double width = shape.size[(axis + 1) % 3];
         const double height = shape.size[(axis + 2) % 3];
-        resistance.drag[axis] = dragDensity / 2 * std::max(area, skinFriction * largest(shape.area));
+        resistance.drag[axis] =
+            dragDensity / 2 * std::max(area, tuning::air.skinFriction * largest(shape.area));
         // Drag summed over the faces that sweep the air as they turn about the axis.
         resistance.spinDrag[axis] = spinDensity / 64 *
                                     (shape.area[(axis + 2) % 3] * width * width * width +
                                      shape.area[(axis + 1) % 3] * height * height * height);
-        resistance.vane[axis] = steerDensity / 2 * area * pressureLead * std::min(width, height);
+        resistance.vane[axis] = steerDensity / 2 * area * tuning::air.pressureLead * std::min(width, height);
         // Lift that swung the path round as fast as the body turns would hold a light sheet in an edge-on
         // dive.
-        const double lift =
-            steerDensity * tumblingCirculation * along * std::abs(width * width - height * height);
+        const double lift = steerDensity * tuning::air.tumblingCirculation * along *
+                            std::abs(width * width - height * height);
         resistance.lift[axis] = lift * mass / (mass + 2 * lift);
     }
     // Only the differences between axes turn a body.

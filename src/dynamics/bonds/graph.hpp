@@ -1,0 +1,87 @@
+// The pieces and bonds of a model as a graph, and what is remembered of each.
+//
+// All of this folder works in the pose of time 0, where the shape of a cluster never changes.
+#pragma once
+
+#include "dynamics/body/bodies.hpp"
+#include "dynamics/bonds/lattice.hpp"
+#include "dynamics/bonds/section.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace rv::sim {
+
+/// The solid that a piece was cut from, as far as it decides how a blow is felt. There is no absolute length
+/// or speed in that, so a prop breaks alike at every scale, and whatever the count of its pieces.
+struct Build {
+    double span = 0;      ///< m. Its longest side.
+    double thickness = 0; ///< m. Twice its volume over its surface.
+
+    /// m within which a blow is stopped.
+    double give() const { return tuning::bonds.give * span; }
+    /// s for which a blow at `speed` (m/s) presses. At 0 it is the time in which a load comes to last.
+    double loadTime(double speed) const {
+        return give() / (speed + std::sqrt(tuning::bonds.gravity * give()));
+    }
+};
+
+struct BondState {
+    Section section;
+    bool broken = false;
+    Load standing; ///< What it carries of the lasting loads.
+};
+
+struct PieceState {
+    Build build;
+    Vec3 origin;          ///< Of the lattices that it is part of: a point of the cluster that it began in.
+    double safeForce = 0; ///< N of a blow that cannot break its bonds.
+    Load recent;          ///< What is left of the last blows on it ...
+    double recentAt = 0;  ///< ... at this time (s).
+    Shift sag;            ///< Under the lasting loads; the next balance starts from it.
+    std::uint32_t mark = unmarked; ///< Working memory, for whoever searches its cluster.
+    std::uint32_t node = unmarked; ///< In the load case that its cluster is under.
+
+    static constexpr std::uint32_t unmarked = ~0U;
+};
+
+/// Shared by all clusters. Each touches only the entries of its own pieces and bonds.
+class BondGraph {
+public:
+    explicit BondGraph(const Model& scene);
+
+    const Model& model;
+    std::vector<BondState> bonds;
+    std::vector<PieceState> pieces;
+
+    /// Those that had a bond at time 0, ascending.
+    const Group& bondedPieces() const { return bonded_; }
+
+    /// Calls `visit(bond, other)` for each unbroken bond of a piece.
+    template <typename Visit>
+    void forEachBond(std::uint32_t piece, Visit visit) const {
+        for (std::uint32_t at = firstEnd_[piece]; at < firstEnd_[piece + 1]; ++at) {
+            if (!bonds[ends_[at].bond].broken) {
+                visit(ends_[at].bond, ends_[at].other);
+            }
+        }
+    }
+
+    void breakBond(std::uint32_t index);
+
+    /// The connected sets of `whole`, in order of their lowest piece. With `joinAnchored`, all that hold an
+    /// anchor count as one, since they can never part.
+    std::vector<Group> partsOf(std::span<const std::uint32_t> whole, bool joinAnchored);
+
+private:
+    struct End {
+        std::uint32_t bond = 0, other = 0;
+    };
+
+    double safeForceOf(std::uint32_t bond, std::uint32_t piece) const;
+    void measureBuilds(const Group& cluster);
+
+    Group bonded_;
+    std::vector<std::uint32_t> firstEnd_;
+    std::vector<End> ends_;
+};
+
+} // namespace rv::sim

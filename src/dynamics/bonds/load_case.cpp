@@ -1,0 +1,109 @@
+#include "dynamics/bonds/load_case.hpp"
+
+#include <cassert>
+
+namespace rv::sim {
+
+LoadCase::LoadCase(BondGraph& graph, Cluster& cluster, Group pieces, double time)
+    : surroundings{std::vector<Spring>(pieces.size()), {}}, loads(pieces.size()), shifts(pieces.size()),
+      graph_(graph), cluster_(cluster), pieces_(std::move(pieces)), time_(time),
+      origin_(graph.pieces[cluster.pieces[0]].origin) {
+    for (std::uint32_t node = 0; node < pieces_.size(); ++node) {
+        assert(!isPinned(graph.model.pieces[pieces_[node]], time));
+        graph.pieces[pieces_[node]].node = node;
+    }
+    for (const std::uint32_t piece : pieces_) {
+        graph.forEachBond(piece, [&](std::uint32_t index, std::uint32_t other) {
+            const bool inside = nodeOf(other) != noNode;
+            if (!inside || piece < other) {
+                const Bond& bond = graph.model.bonds[index];
+                entries_.push_back({index, nodeOf(bond.a), nodeOf(bond.b),
+                                    inside || isPinned(graph.model.pieces[other], time)});
+            }
+        });
+    }
+}
+
+LoadCase::~LoadCase() {
+    for (const std::uint32_t piece : pieces_) {
+        graph_.pieces[piece].node = noNode;
+    }
+}
+
+std::uint32_t LoadCase::nodeOf(std::uint32_t piece) const {
+    return graph_.pieces[piece].node;
+}
+
+Spring LoadCase::springOf(std::uint32_t bond) const {
+    const Section& section = graph_.bonds[bond].section;
+    return {graph_.model.bonds[bond].center - origin_, section.stiffness, section.turnStiffness};
+}
+
+double LoadCase::balance(Kind kind) {
+    std::erase_if(entries_, [this](const Entry& entry) { return graph_.bonds[entry.bond].broken; });
+    Lattice lattice = surroundings;
+    lattice.links.reserve(lattice.links.size() + entries_.size());
+    for (const Entry& entry : entries_) {
+        if (entry.a != noNode && entry.b != noNode) {
+            lattice.links.push_back({entry.a, entry.b, springOf(entry.bond)});
+        } else {
+            lattice.grounds[std::min(entry.a, entry.b)].add(springOf(entry.bond));
+        }
+    }
+    lattice.balance(loads, shifts);
+
+    double greatest = 0;
+    worst_ = ownShare_ = 0;
+    for (Entry& entry : entries_) {
+        const Bond& bond = graph_.model.bonds[entry.bond];
+        BondState& state = graph_.bonds[entry.bond];
+        const Shift a = entry.a == noNode ? Shift{} : shifts[entry.a],
+                    b = entry.b == noNode ? Shift{} : shifts[entry.b];
+        Load load = springOf(entry.bond).resist({b.move - a.move, b.turn - a.turn});
+        if (kind == Kind::lasting) {
+            state.standing = load;
+        } else if (entry.judged) {
+            ownShare_ = std::max(ownShare_, state.section.stressUnder(load) / bond.strength);
+            load = {load.force + state.standing.force, load.torque + state.standing.torque};
+        }
+        const double share = entry.judged ? state.section.stressUnder(load) / bond.strength : 0;
+        cluster_.peak = share > cluster_.peak.share ? Peak{entry.bond, share} : cluster_.peak;
+        greatest = std::max(greatest, share);
+        entry.share = time_ + tuning::clock.sameMoment < bond.holdUntil ? 0 : share;
+        worst_ = std::max(worst_, entry.share);
+    }
+    return greatest;
+}
+
+bool LoadCase::breakOverloaded(double nearWorst) {
+    if (!(worst_ > 1)) {
+        return false;
+    }
+    for (const Entry& entry : entries_) {
+        if (entry.share >= std::max(1.0, worst_ * nearWorst)) {
+            graph_.breakBond(entry.bond);
+            cluster_.broken.push_back(entry.bond);
+        }
+    }
+    worst_ = 0;
+    cluster_.hasCracked = true;
+    cluster_.weighed.clear();
+    cluster_.fragments = graph_.partsOf(cluster_.pieces, true);
+    if (cluster_.fragments.size() == 1) {
+        cluster_.fragments.clear();
+    }
+    return true;
+}
+
+void LoadCase::crack(Kind kind) {
+    // A crack that is slow to free anything widens, which bounds the work.
+    for (double left = tuning::bonds.crackRounds; left >= 0; --left) {
+        if (!breakOverloaded(tuning::bonds.nearWorst * left / tuning::bonds.crackRounds) ||
+            !cluster_.fragments.empty()) {
+            return;
+        }
+        balance(kind);
+    }
+}
+
+} // namespace rv::sim

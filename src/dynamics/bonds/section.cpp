@@ -1,0 +1,65 @@
+#include "dynamics/bonds/section.hpp"
+
+#include "dynamics/tuning.hpp"
+
+namespace rv::sim {
+namespace {
+
+/// The second moments of a piece's shape about its centre (m^2), in world axes.
+Mat3 spreadOf(const Piece& piece) {
+    const Mat3& inertia = piece.inertia;
+    const Mat3 spread =
+        (Mat3::identity() * ((inertia.x.x + inertia.y.y + inertia.z.z) / 2) - inertia) * (1 / piece.mass);
+    const Mat3 rotation = toMatrix(piece.orientation);
+    return rotation * spread * transposed(rotation);
+}
+
+} // namespace
+
+Section sectionOf(const Model& model, const Bond& bond) {
+    const Piece& a = model.pieces[bond.a];
+    const Piece& b = model.pieces[bond.b];
+    Section section;
+    section.normal = lengthSquared(bond.normal) > 0 ? normalized(bond.normal) : Vec3{0, 1, 0};
+
+    // A bond knows only its area. Its face is no thicker than the two pieces are, across it.
+    const Mat3 spread = (spreadOf(a) + spreadOf(b)) * 0.5;
+    const Vec3 u = perpendicular(section.normal);
+    const Vec3 v = cross(section.normal, u);
+    const double uu = dot(u, spread * u), uv = dot(u, spread * v), vv = dot(v, spread * v);
+    const double half = (uu - vv) / 2;
+    const double gap = std::sqrt(half * half + uv * uv);
+    const Vec3 widest = half >= 0 ? u * (half + gap) + v * uv : u * uv + v * (gap - half);
+    section.wide = lengthSquared(widest) > 0 ? normalized(widest) : u;
+    section.thin = cross(section.normal, section.wide);
+    const double side = std::sqrt(bond.area);
+    section.thickness = std::clamp(std::sqrt(12 * std::max(0.0, (uu + vv) / 2 - gap)), side * 1e-2, side);
+    section.width = bond.area / section.thickness;
+
+    const double span = std::max(length(bond.center - a.position) + length(b.position - bond.center),
+                                 section.thickness * 1e-2);
+    section.stiffness = bond.area / span;
+    const double thin = section.thickness * section.thickness / 12;
+    const double wide = section.width * section.width / 12;
+    section.turnStiffness =
+        (outer(section.wide, section.wide) * thin + outer(section.thin, section.thin) * wide +
+         outer(section.normal, section.normal) * (2 * thin)) *
+        section.stiffness;
+    return section;
+}
+
+double Section::stressUnder(const Load& load) const {
+    const double pull = dot(load.force, normal);
+    // Each of these is a stress times the area.
+    const double bending =
+        6 * (std::abs(dot(load.torque, wide)) / thickness + std::abs(dot(load.torque, thin)) / width);
+    const double shear =
+        length(load.force - normal * pull) + 3 * std::abs(dot(load.torque, normal)) / thickness;
+    // Mohr and Coulomb's line through both strengths, so that a load counts the same across a face at any
+    // angle.
+    constexpr double ratio = tuning::bonds.crushingRatio;
+    const double sliding = (2 * std::sqrt(ratio) * shear + (ratio - 1) * pull) / ratio;
+    return std::max({pull + bending, sliding, (bending - pull) / ratio}) / (width * thickness);
+}
+
+} // namespace rv::sim

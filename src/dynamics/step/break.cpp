@@ -1,0 +1,160 @@
+// The break stage: tells the bonds of the contacts on their clusters, and carries out what they answer.
+#include "dynamics/collision/manifold.hpp"
+#include "dynamics/step/stages.hpp"
+
+namespace rv::sim {
+namespace {
+
+bool isCluster(const State& state, BodyId id) {
+    return state.bodies.rigid[id].members.size() > 1;
+}
+
+/// A contact as each cluster in it feels it.
+void addTouches(const State& state, const Contact& contact, double step, std::vector<Touch>& touches) {
+    const Collider& a = state.colliders.all()[contact.a];
+    const Collider& b = state.colliders.all()[contact.b];
+    const auto feels = [&](BodyId id) {
+        return isCluster(state, id) && (state.isDue(id) || !state.bodies.isAwake(id));
+    };
+    const bool feelsA = feels(a.body), feelsB = feels(b.body);
+    if (!feelsA && !feelsB) {
+        return;
+    }
+    const Footprint footprint = footprintOf(contact, a, b);
+    Touch touch{b.piece, a.body, state.isDue(a.body), footprint, contact.impulse().as<double>(), step};
+    if (feelsB) {
+        touches.push_back(touch);
+    }
+    if (feelsA) {
+        touch = {a.piece, b.body, state.isDue(b.body), footprint, -touch.impulse, step};
+        touch.footprint.normal = -footprint.normal;
+        touches.push_back(touch);
+    }
+}
+
+/// A keyframed body and an anchored cluster are both immovable, so there is nothing to solve. The piece in
+/// the way is pushed the harder the deeper they will overlap, which soon outdoes any bond.
+void addIrresistibleTouches(const State& state, std::vector<Touch>& touches) {
+    const double step = state.clock.horizon();
+    for (const Contact& contact : state.moment.constraints.contacts) {
+        const Collider& a = state.colliders.all()[contact.a];
+        const Collider& b = state.colliders.all()[contact.b];
+        if (state.driven[contact.bodyA] == 0 && state.driven[contact.bodyB] == 0) {
+            continue;
+        }
+        const double slops = (contact.approach * step - contact.gap) / Tolerances(contact.size).slop;
+        if (slops > 1 && contact.approach > 0 &&
+            ((a.keyframed && b.breaksOff) || (b.keyframed && a.breaksOff))) {
+            Footprint footprint = footprintOf(contact, a, b);
+            footprint.normal *= a.keyframed ? 1 : -1;
+            const Collider& struck = a.keyframed ? b : a;
+            touches.push_back(
+                {struck.piece, a.keyframed ? a.body : b.body, false, footprint, {}, step, slops});
+        }
+    }
+}
+
+void split(State& state, const Breakage::Split& broken) {
+    Bodies& bodies = state.bodies;
+    wakeBody(state, broken.body);
+    // Of a cluster that could move, the largest part has all its pairs but those with the other parts.
+    const auto fewer = [](const Group& a, const Group& b) { return a.size() < b.size(); };
+    const Group& largest = *std::max_element(broken.parts.begin(), broken.parts.end(), fewer);
+    const Activity before = bodies.activity[broken.body];
+    bodies.split(broken.body, broken.parts, state.clock.now());
+
+    for (const Group& part : broken.parts) {
+        const BodyId id = part[0];
+        if (bodies.isAwake(id)) {
+            makeDue(state, id);
+        }
+        if (state.colliders.all().empty()) {
+            continue;
+        }
+        state.soleCollider[id] = State::noCollider;
+        state.rests[id] = {bodies.motions.position(id), bodies.motion(id).orientation, state.clock.now(), id};
+        if (&part != &largest || (before == Activity::fixed && bodies.activity[id] != before)) {
+            bodies.forEachCollider(id, [&](const Collider& collider) {
+                state.moment.searchers.insert(state.colliders.indexOf(collider));
+            });
+        }
+    }
+}
+
+} // namespace
+
+bool apply(State& state, const Breakage& breakage) {
+    for (const Event& event : breakage.events) {
+        state.impacts.add(event);
+    }
+    for (const Breakage::Split& broken : breakage.splits) {
+        split(state, broken);
+    }
+    Bodies& bodies = state.bodies;
+    for (const Breakage::Throw& thrown : breakage.throws) {
+        if (state.isDue(thrown.body)) {
+            Motion motion = bodies.motion(thrown.body);
+            motion.velocity += thrown.impulse / bodies.rigid[thrown.body].mass;
+            bodies.motions.setMotion(thrown.body, motion, state.clock.now());
+        }
+    }
+    for (const Breakage::Crumbling& crumbling : breakage.crumblings) {
+        for (Collider& collider : state.colliders.ofPiece(crumbling.piece)) {
+            collider.crumblesUntil = crumbling.until;
+            collider.crumblingForce = static_cast<float>(crumbling.force);
+        }
+    }
+    return !breakage.splits.empty();
+}
+
+void breakBonds(State& state) {
+    Moment& moment = state.moment;
+    if (!state.bonds.anyHold()) {
+        return;
+    }
+    const std::span<const Island> islands = moment.islands.all();
+    std::vector<Touch> touches;
+    std::vector<std::size_t> firstTouch; // Of each island.
+    for (const Island& island : islands) {
+        firstTouch.push_back(touches.size());
+        for (const Edge& edge : island.edges) {
+            const Contact* contact =
+                edge.kind == Edge::Kind::contact ? &moment.constraints.contacts[edge.index] : nullptr;
+            if (contact != nullptr && (contact->pressed || contact->gap < Tolerances(contact->size).slop)) {
+                addTouches(state, *contact, state.clock.lengthOf(island.pace.level), touches);
+            }
+        }
+    }
+    firstTouch.push_back(touches.size());
+    addIrresistibleTouches(state, touches);
+
+    Breakage breakage;
+    if (moment.attempts < tuning::pace.mostAttempts) {
+        breakage = state.bonds.breakByBlows(state.bodies, touches, state.clock.now());
+    }
+    const auto isBroken = [&](const Touch& touch) {
+        return breakage.hasSplit(state.bodies.bodyOf(touch.piece));
+    };
+    for (std::size_t index = 0; index < islands.size(); ++index) {
+        const auto own =
+            std::span(touches).subspan(firstTouch[index], firstTouch[index + 1] - firstTouch[index]);
+        moment.rejected[index] = moment.rejected[index] || std::any_of(own.begin(), own.end(), isBroken);
+        if (!moment.rejected[index]) {
+            state.bonds.bear(state.bodies, own, state.clock.now());
+        }
+    }
+    // Whatever else has a contact with a broken body, pressed or not, has it with one that is no more.
+    for (const Edge& edge : moment.edges) {
+        if (!breakage.splits.empty() && (breakage.hasSplit(edge.a) || breakage.hasSplit(edge.b))) {
+            moment.rejected[moment.islands.indexOf(edge.owner())] = true;
+        }
+    }
+    for (const Touch& touch : std::span(touches).subspan(firstTouch.back())) {
+        if (isBroken(touch) && state.clock.startsTick()) {
+            moment.lookers.insert(touch.other);
+        }
+    }
+    apply(state, breakage);
+}
+
+} // namespace rv::sim

@@ -1,0 +1,144 @@
+// The numbers that shape the motion, each with its unit and its reason. Any change here gives other takes, so
+// it goes with a new solverRevision.
+//
+// A piece's "size" is the geometric mean of its inner and outer radius: 0.66 m for a cube of 1 m.
+#pragma once
+
+namespace rv::tuning {
+
+/// The simulation's own time, of which frames are samples.
+struct Clock {
+    /// s. The longest step. Over a longer one a fall bends too far from the straight line that is searched.
+    double tick = 1.0 / 60;
+    /// s. Times nearer than this are one, so that rounding cannot make a sliver of a step.
+    double sameMoment = 1e-6;
+};
+
+/// How an island chooses its steps and substeps.
+struct Pace {
+    /// The substep, as a share of the time in which a piece falls through its own size. Contacts then yield
+    /// by the same share of a piece at every scale.
+    double substepPerFall = 0.016;
+    double coarsestSubstep = 1.0 / 480; ///< s. A slab's slop stops growing with its size, so this does too.
+    double finestSubstep = 1.0 / 3840;  ///< s. Dust is not worth more.
+    /// A usual step. Finding contacts costs about as much as solving them this often.
+    double substepsPerStep = 8;
+    /// In a step that the scene fixes, so that asking for more steps also buys stiffer contacts.
+    double fewestSubsteps = 4;
+
+    /// Sizes of height for each of which a stack takes its substeps once more, to keep its sinking in bounds.
+    double stackHeight = 8;
+    double mostRefinement = 4; ///< Times the substeps. That makes contacts sixteen times as stiff.
+    double manyBodies = 1000;  ///< Refinement is at most the root of this over the count: heaps cannot pay.
+
+    /// Sizes. A blow sends bodies off on paths that no contact was made for; the step ends before they have
+    /// gone so far.
+    double travelAfterImpact = 0.5;
+    /// rad a step. Lever arms and inertia are fixed through a step, which errs in proportion to the turn. The
+    /// errors of many bodies partly cancel, so the typical turn may grow with the root of their number.
+    double turnOfOneBody = 0.01;
+    double turnOnSupport = 0.05;     ///< rad a step that is always allowed where scenery takes up the error.
+    double greatestTurn = 1;         ///< rad a step, of any body.
+    double shortestStep = 1.0 / 512; ///< Of a usual step. What is faster still cannot pass through anything.
+
+    /// m. Bodies farther apart never share an island, however fast they close: the faster takes short steps
+    /// until it is nearer. This is what keeps a take safe from anything that stays a metre away.
+    double islandGap = 0.5;
+    /// An island of fewer bodies is cheap to step again, so it yields to the lightest touch in mid-step.
+    double fewBodies = 32;
+    /// At one step. It is solved again whenever bonds break under it; this only bounds the worst case.
+    unsigned mostAttempts = 32;
+};
+
+/// What counts as touching. See collision/tolerances.hpp for the lengths that follow.
+struct Touch {
+    double slopPerSize = 0.015;  ///< Too little to see on the piece, and far above a float's rounding.
+    double greatestSlop = 0.005; ///< m. Too little to see at all.
+    /// Slops. A ledge lower than this does not stop what slides at it, which has sunk into the floor a
+    /// little.
+    double ledge = 0.3;
+    double grazeSlope = 0.02; ///< The slope within which a motion runs along a face.
+    /// Sizes a step. Bodies in a heap that travel less are not swept: they touch things anyway.
+    double crawl = 0.25;
+    /// A cylinder is round while the sine of its tilt from lying flat is below the first, and a prism beyond
+    /// the second. A sudden change between the two would keep a heap of discs astir.
+    double roundTilt = 0.15, facetedTilt = 0.5;
+};
+
+/// How contacts push.
+struct Contact {
+    double frequency = 0.13;  ///< Cycles a substep. Much above this, tall stacks shake themselves apart.
+    double damping = 5;       ///< A ratio so high that overlap eases out and never springs back.
+    float fastestPushOut = 2; ///< m/s. Faster would look like a bounce.
+    /// Sizes a second at which bodies that began inside each other part, up to a quarter of the above.
+    float gentlePushOut = 1.5F;
+    int impactRounds = 4; ///< Passes over a landing face's points. With one, a box that lands flat spins.
+    /// m/s of leaving at which a point drops half its impulse in a pass. Less lets a crashing heap sink
+    /// deeper.
+    float lettingGo = 1;
+    /// m/s below which nothing bounces, or less for a small piece. Bounces would otherwise never end.
+    double bounceSpeed = 1;
+    /// Sizes, for each unit of friction. Real edges are blunt, and so resist rocking with this lever. Sharp
+    /// ones would let a rounded shard rock, or a can circle on its rim, for ever.
+    float bluntness = 0.05F;
+    /// The most that a pinned body carries, in multiples of its mass in the solver. See solver/ballast.hpp.
+    double greatestBurden = 10;
+    double ballastTime = 0.1; ///< s in which ballast fades. Each change makes the contacts settle anew.
+};
+
+/// When an island has come to rest.
+struct Sleep {
+    double stillTime = 0.5;       ///< s for which no point strays by its slop. Less can freeze a slow topple.
+    double unseenTremor = 0.0005; ///< m that even a chip may stray, lest one wedged sliver keep a heap awake.
+    /// The share of its weight with which a force wakes a body that came to rest. Less would not shift it.
+    double stirringShare = 0.05;
+};
+
+/// How loads break bonds. "Span" is the longest side of the solid that a piece was cut from.
+struct Bonds {
+    double crushingRatio = 10; ///< Brittle things take this many times more in compression than in tension.
+    /// Spans within which a blow is stopped. Over its speed that is the time for which it presses, so its
+    /// force follows its energy.
+    double give = 0.05;
+    /// m/s^2. A load lasts once it has pressed for as long as a fall through the give takes, on Earth.
+    double gravity = 9.81;
+    double restingTime = 0.8; ///< Of that time. A touch that would press for longer is no blow.
+    /// Spans over which a blow has spread when its first cracks open. More makes wider holes.
+    double firstSpread = 0.04;
+    double shockSpeed = 250; ///< A blast crosses a prop at this many times the speed that it gives.
+
+    /// Bonds that fail relieve the rest, but breaking them one by one would cost a balance each. So all that
+    /// bear this share of the worst overload go together ...
+    double nearWorst = 0.7;
+    double crackRounds = 16; ///< ... and less in each of so many balances.
+
+    double crumblingLoad = 2; ///< Times its weight, with which a fresh chip can be pushed by its parent ...
+    double crumblingTime = 4; ///< ... for this many of the blow's load times. See bonds/fragments.hpp.
+
+    double imbalance = 0.005;    ///< The share of the strain that a balance may have wrong.
+    double weighings = 4;        ///< In the time that a load takes to last, if ...
+    double noticedChange = 0.05; ///< ... the loads have changed by this share.
+    double leastPatch = 0.01;    ///< Of a piece's face: the area over which a corner bears on it.
+    double notablePeak =
+        1.2; ///< A blow that breaks nothing is worked out if it may pass the peak by this factor.
+    double eventTime = 0.01; ///< s for which a break's event counts the force that the bond could carry.
+};
+
+/// How the air meets a flat body. It is a plausible model, not measured aerodynamics.
+struct Air {
+    double pressureLead = 0.2; ///< Widths ahead of its middle at which the air presses, at a shallow angle.
+    double tumblingCirculation = 0.8; ///< Round a tumbling plate, over its spin times its width squared.
+    double skinFriction = 0.04;       ///< Along its faces, as a share of the drag across them.
+    double roundness =
+        0.03; ///< Sides that differ by a smaller share are equal, so facets do not steer a ball.
+};
+
+inline constexpr Clock clock;
+inline constexpr Pace pace;
+inline constexpr Touch touch;
+inline constexpr Contact contact;
+inline constexpr Sleep sleep;
+inline constexpr Bonds bonds;
+inline constexpr Air air;
+
+} // namespace rv::tuning
