@@ -103,6 +103,7 @@ struct BodyLife {
 struct BodyOptions {
     std::optional<double> metresPerUnit;
     std::optional<UpAxis> upAxis;
+    std::optional<std::vector<std::string>> include, exclude; ///< Patterns for the names of nodes.
     Parts parts = Parts::whole;
     std::optional<std::variant<Ranged<Vec3>, Mat3>> inertia;
 
@@ -151,7 +152,7 @@ struct Body {
     Substance substance; ///< Set from `material` once the scene's own are read.
     std::optional<Ranged<double>> mass, density, friction, restitution, rollingResistance;
 
-    std::shared_ptr<const ModelFile> model;  ///< Set once it is read.
+    std::shared_ptr<const ModelFile> model;  ///< Set once it is read. It has the chosen nodes alone.
     std::shared_ptr<BodyOptions> ownOptions; ///< Null while all have their defaults.
 
     const BodyOptions& options() const;

@@ -2,6 +2,7 @@
 
 #include "scene/keys/keys.hpp"
 #include "scene/materials.hpp"
+#include "scene/node_choice.hpp"
 
 #include <set>
 
@@ -142,6 +143,8 @@ std::shared_ptr<const ModelFile> readModel(SceneContents& contents, const Path& 
 
 void readModels(SceneContents& contents, const Value& bodies) {
     std::map<Path, std::shared_ptr<const ModelFile>> models;
+    using Patterns = std::optional<std::vector<std::string>>;
+    std::map<std::tuple<Path, Patterns, Patterns>, std::shared_ptr<const ModelFile>> choices;
     for (std::size_t i = 0; i < contents.bodies.size(); ++i) {
         Body& body = contents.bodies[i];
         if (body.shape.solid.kind != Solid::Kind::mesh) {
@@ -151,7 +154,12 @@ void readModels(SceneContents& contents, const Value& bodies) {
         if (!model) {
             model = readModel(contents, *body.shape.solid.file, bodies[i]["shape"]["mesh"]);
         }
-        body.model = model;
+        std::shared_ptr<const ModelFile>& chosen =
+            choices[{*body.shape.solid.file, body.options().include, body.options().exclude}];
+        if (!chosen) {
+            chosen = chooseNodes(model, bodies[i], contents.warnings);
+        }
+        body.model = chosen;
         if (body.options().animation) {
             if (clipNames(*model).empty()) {
                 bodies[i]["animation"].fail(concat("has nothing to play: ", model->path,

@@ -87,7 +87,7 @@ const Assembly& ShapeLibrary::primitive(const BodyShape& shape, double form, boo
 
 const Assembly& ShapeLibrary::mesh(const Body& body, std::size_t index) {
     const BodyOptions& options = body.options();
-    ModelKey key{body.model->path,
+    ModelKey key{body.model.get(),
                  options.metresPerUnit,
                  options.upAxis,
                  options.parts,

@@ -29,7 +29,8 @@ public:
 private:
     /// Kind, segments, form, whether faceted, and the coordinates of a hull.
     using PrimitiveKey = std::tuple<Solid::Kind, std::uint32_t, double, bool, std::vector<double>>;
-    using ModelKey = std::tuple<Path, std::optional<double>, std::optional<UpAxis>, Parts, Drive,
+    /// It is only looked up, so the order of the pointers does not matter.
+    using ModelKey = std::tuple<const ModelFile*, std::optional<double>, std::optional<UpAxis>, Parts, Drive,
                                 std::optional<std::vector<std::uint32_t>>>;
 
     const Assembly& primitive(const BodyShape& shape, double form, bool faceted);

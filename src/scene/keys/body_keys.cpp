@@ -129,6 +129,8 @@ void checkBodyOptions(const Body& body, const Value& value) {
         const char* reason = R"(it applies only to a shape that is a "mesh")";
         refuseIf(options.metresPerUnit.has_value(), "units", reason);
         refuseIf(options.upAxis.has_value(), "up_axis", reason);
+        refuseIf(options.include.has_value(), "include", reason);
+        refuseIf(options.exclude.has_value(), "exclude", reason);
         refuseIf(options.parts != Parts::whole, "parts", reason);
         refuseIf(options.animation.has_value(), "animation", reason);
     }

@@ -31,6 +31,8 @@ Type<SceneForce> forceType(std::span<const ForceKind> forceKinds);
 Type<BodyShape> shapeType();
 Type<Color> colorType();
 Type<Palette> paletteType();
+/// For patterns.hpp: one pattern, or a list.
+Type<std::vector<std::string>> patternsType();
 /// Three sizes, or one for all three, or a range of either.
 Type<Ranged<Vec3>> sizeType(Span span);
 Type<Quat> quaternionType();

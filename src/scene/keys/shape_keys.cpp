@@ -127,14 +127,31 @@ Type<Palette> paletteType() {
     return either(rangeOf<Palette>(colorType()), picks);
 }
 
+Type<std::vector<std::string>> patternsType() {
+    static constexpr std::size_t mostPatterns = 1000, longestPattern = 1000;
+    const auto checked = [](std::string pattern, const Value& value) {
+        if (pattern.size() > longestPattern) {
+            value.refuse(concat("the limit for a pattern is ", longestPattern, " bytes"));
+        }
+        return pattern;
+    };
+    return oneOrMore(convert(text("a name, in which * and ? are wild"), checked), "a list of them",
+                     mostPatterns);
+}
+
 Fields<BodyOptions> modelFields() {
     const auto unit = convert(choice<std::size_t>({"m", "cm", "mm", "in", "ft"}), [](std::size_t index) {
         return std::array{1.0, 0.01, 0.001, 0.0254, 0.3048}[index];
     });
+    const auto patterns = patternsType();
     return {field("units", &BodyOptions::metresPerUnit, either(unit, number({1e-9, 1e6, "m"})),
                   "The unit of a mesh file. By default what the file states, or else metres."),
             field("up_axis", &BodyOptions::upAxis, choice<UpAxis>({"y", "z"}),
                   "Which axis of a mesh file points up. By default what the file states, or else Y."),
+            field("include", &BodyOptions::include, patterns,
+                  "The nodes of a mesh file to take. By default all but collision nodes and lower levels of "
+                  "detail."),
+            field("exclude", &BodyOptions::exclude, patterns, "The nodes of a mesh file to leave out."),
             field("parts", &BodyOptions::parts, choice<Parts>({"whole", "nodes", "islands"}),
                   "Makes a piece of each node of a mesh file, or of each separate lump.")};
 }

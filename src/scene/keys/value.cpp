@@ -24,14 +24,6 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     return cost[a.size()][b.size()];
 }
 
-/// From 0 for the same word to 1 for nothing in common. A word within the other counts as fairly near.
-double wordDistance(const std::string& a, const std::string& b) {
-    const auto longest = static_cast<double>(std::max<std::size_t>({a.size(), b.size(), 1}));
-    const double distance = static_cast<double>(editDistance(a, b)) / longest;
-    const bool within = a.find(b) != std::string::npos || b.find(a) != std::string::npos;
-    return within && std::min(a.size(), b.size()) > 1 ? distance * 0.45 : distance;
-}
-
 } // namespace
 
 std::string Value::path() const {
@@ -70,13 +62,22 @@ std::string alternativesText(std::span<const std::string_view> names) {
     return text;
 }
 
+double wordDistance(std::string_view first, std::string_view second) {
+    constexpr std::size_t longestCompared = 40;
+    const std::string a = lowerCase(first.substr(0, longestCompared));
+    const std::string b = lowerCase(second.substr(0, longestCompared));
+    const auto longest = static_cast<double>(std::max<std::size_t>({a.size(), b.size(), 1}));
+    const double distance = static_cast<double>(editDistance(a, b)) / longest;
+    const bool within = a.find(b) != std::string::npos || b.find(a) != std::string::npos;
+    return within && std::min(a.size(), b.size()) > 1 ? distance * 0.45 : distance;
+}
+
 std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
-    constexpr std::size_t longestCompared = 40, mostListed = 60;
+    constexpr std::size_t mostListed = 60;
     double best = 0.5;
     const std::string_view* nearest = nullptr;
     for (const std::string_view& each : known) {
-        const double distance = wordDistance(lowerCase(word.substr(0, longestCompared)),
-                                             lowerCase(each.substr(0, longestCompared)));
+        const double distance = wordDistance(word, each);
         if (distance < best) {
             best = distance;
             nearest = &each;

@@ -48,6 +48,10 @@ private:
 /// `"a", "b" or "c"`.
 std::string alternativesText(std::span<const std::string_view> names);
 
+/// From 0 for the same word, in any letter case, to 1 for nothing in common. A word within the other counts
+/// as fairly near.
+double wordDistance(std::string_view first, std::string_view second);
+
 /// `did you mean "mass"?` if one of `known` is near to `word`, and otherwise a list of them all.
 std::string suggestion(std::string_view word, std::span<const std::string_view> known);
 
