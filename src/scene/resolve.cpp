@@ -11,6 +11,8 @@ namespace {
 
 using SubstanceTable = std::map<std::string, Substance>;
 
+constexpr double frameRounding = 0.01; ///< Of a frame: times are often stored as floats, or rounded.
+
 Substance changed(Substance base, const SubstanceChanges& changes) {
     base.density = changes.density.value_or(base.density);
     base.surface.friction = changes.friction.value_or(base.surface.friction);
@@ -208,8 +210,7 @@ void settleFrames(SceneContents& contents, const Value& root) {
     Timing& timing = contents.world.timing;
     double frames = timing.frames > 0 ? timing.frames : defaultFrames;
     if (timing.frames == 0 && end > -infinity) {
-        constexpr double rounding = 0.01; ///< Of a frame: times are often stored as floats, or rounded.
-        const double last = std::ceil(end * timing.fps - rounding);
+        const double last = std::ceil(end * timing.fps - frameRounding);
         const bool lastRepeatsFirst = contents.output.loop && !contents.poses;
         frames = std::max(1.0, last - timing.startFrame + (lastRepeatsFirst ? 0 : 1));
     }
@@ -220,6 +221,31 @@ void settleFrames(SceneContents& contents, const Value& root) {
                            limits::frames));
     }
     timing.frames = static_cast<std::uint32_t>(frames);
+}
+
+/// By default a bake runs from time 0 to the last key, whatever range the file gives its take.
+void warnOfOtherTakeSpan(SceneContents& contents, const Value& root) {
+    TakeSpan span{infinity, -infinity};
+    const Body* stating = nullptr;
+    for (const Body& body : contents.bodies) {
+        if (const auto& animation = body.options().animation) {
+            const Clip& clip = animation->clip;
+            const TakeSpan own = clip.take.value_or(TakeSpan{0, clip.end});
+            span = {std::min(span.start, own.start), std::max(span.end, own.end)};
+            stating = stating == nullptr && clip.take ? &body : stating;
+        }
+    }
+    const Timing& timing = contents.world.timing;
+    const double first = std::max(0.0, std::floor(span.start * timing.fps + frameRounding));
+    const double end = std::ceil(span.end * timing.fps - frameRounding) + (contents.output.loop ? 0 : 1);
+    const bool differs = (!root.has("start_frame") && first != timing.startFrame) ||
+                         (!root.has("frames") && end != timing.startFrame + timing.frames);
+    if (stating != nullptr && !contents.poses && differs && end > first) {
+        contents.warnings.push_back(concat(
+            stating->model->path, ": its take runs from ", secondsText(span.start), " to ", secondsText(span.end),
+            ", but frames ", timing.startFrame, " to ", timing.startFrame + timing.frames - 1,
+            " are baked; to match it, set start_frame = ", numberText(first), " and frames = ", numberText(end - first)));
+    }
 }
 
 /// Keys that are valid but do nothing in this scene, which is seldom what was meant.
@@ -291,6 +317,7 @@ void resolveScene(SceneContents& contents, const Value& root) {
         warnOfKeysThatPosesReplace(contents, root);
     }
     settleFrames(contents, root);
+    warnOfOtherTakeSpan(contents, root);
     warnOfIdleKeys(contents, bodies);
 }
 

@@ -156,6 +156,18 @@ TEST_CASE("An FBX is baked in metres, up to where it stops being rigid") {
     CHECK_THAT(refusal([&] { buildFile(*file); }), mentions("pCube1") && mentions("scale"));
 }
 
+TEST_CASE("A take that starts late keeps the default frames, and a warning gives its own") {
+    if (const auto file = sharedFile("faults/meshes/late_take.json")) {
+        const Built plain = buildFile(*file);
+        CHECK(plain.timing.frames == 209);
+        CHECK_THAT(plain.warnings, mentions("start_frame = 160 and frames = 49"));
+        const Built matched = buildFile(*file, {"start_frame=160"});
+        CHECK(matched.timing.frames == 49);
+        CHECK(matched.warnings.empty());
+        CHECK(buildFile(*file, {"start_frame=0", "frames=10"}).warnings.empty());
+    }
+}
+
 TEST_CASE("A pose table moves every baked piece, and sets the frames") {
     const TempFolder folder;
     const Path table = folder.write(
