@@ -1,5 +1,6 @@
 // Fractures any heap of triangles by any seeds. Points lie on a coarse lattice, so that coincident vertices,
-// shared edges and cuts through them are the rule. The shards must be closed, finite, and add up.
+// shared edges and cuts through them are the rule. The shards must be closed, have masses that solids
+// can have, keep all the skin, and add up.
 #include "geometry/fracture.hpp"
 #include "geometry/mesh_tools.hpp"
 
@@ -80,14 +81,19 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Mesh mesh = meshFrom(bytes);
 
     double volume = 0;
-    for (const Shard& shard : fracture(mesh, settings).shards) {
+    const Fracture result = fracture(mesh, settings);
+    for (const Shard& shard : result.shards) {
         require(isWatertight(shard.mesh) && shard.mass.volume > 0 && isFinite(shard.mass.center));
+        require(determinant(shard.mass.inertia * (1 / shard.mass.volume)) > 0);
         require(!shard.parts.empty());
         for (const Vec3f normal : shard.mesh.normals) {
             require(isFinite(normal));
         }
         volume += shard.mass.volume;
     }
-    require(std::abs(volume - measureMesh(mesh, settings.thickness).mass.volume) < 1e-6);
+    require(result.defects.lostArea < 1e-3);
+    // Where shells overlap the mass is sampled, and these are often too fine for that to be close.
+    require(!result.defects.isSound() ||
+            std::abs(volume - measureMesh(mesh, settings.thickness).mass.volume) < 1e-6);
     return 0;
 }

@@ -1,7 +1,8 @@
-// Fracture beside Blender's Cell Fracture, and its growth with the number of pieces.
+// Fracture beside Blender's Cell Fracture, its growth with the number of pieces, and what a faulty mesh costs.
 //
 //   bench_fracture [--no-blender]
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "formats/model_file.hpp"
 #include "geometry/fracture.hpp"
 #include "geometry/mesh_tools.hpp"
@@ -79,9 +80,9 @@ void compareOn(const char* name, bool withBlender) {
     print("rigidvat, with collision parts", runOurs(mesh, 50, true, 5));
 }
 
-/// A ball of 100,000 triangles, with lobes that make it concave.
-Mesh lobedBall() {
-    Mesh mesh = makeSphere(1, 318).mesh;
+/// A ball of about `segments` squared triangles, with lobes that make it concave.
+Mesh lobedBall(std::uint32_t segments = 318) {
+    Mesh mesh = makeSphere(1, segments).mesh;
     for (Vec3& point : mesh.positions) {
         point *= 1 + 0.25 * std::sin(5 * point.x) * std::sin(4 * point.y) * std::sin(6 * point.z);
     }
@@ -106,6 +107,85 @@ void measureGrowth() {
     }
 }
 
+/// Small balls that sink into each other, each with a hole in it.
+Mesh heapOfOpenShells() {
+    Random random(1);
+    Mesh heap;
+    while (heap.triangles.size() < 100'000) {
+        Mesh ball = lobedBall(20);
+        ball.triangles.resize(ball.triangles.size() - 1 - random.bits() % 20);
+        transform(ball, toMatrix(random.rotation()) * 0.2, random.inUnitBall() * 0.9);
+        append(heap, ball);
+    }
+    return heap;
+}
+
+Mesh twoSidedBall() {
+    Mesh mesh = lobedBall(225);
+    for (std::size_t index = 0, count = mesh.triangles.size(); index < count; ++index) {
+        const auto [a, b, c] = mesh.triangles[index];
+        mesh.triangles.push_back({a, c, b});
+    }
+    return mesh;
+}
+
+/// No two triangles share a corner exactly.
+Mesh crackedBall() {
+    const Mesh ball = lobedBall();
+    Random random(2);
+    Mesh mesh;
+    for (const Triangle& triangle : ball.triangles) {
+        for (std::uint32_t& corner : mesh.triangles.emplace_back(triangle)) {
+            mesh.positions.push_back(ball.positions[corner] + random.inUnitBall() * 1e-5);
+            corner = static_cast<std::uint32_t>(mesh.positions.size() - 1);
+        }
+    }
+    return mesh;
+}
+
+Mesh riddledBall() {
+    Mesh mesh = lobedBall(334);
+    Random random(3);
+    std::erase_if(mesh.triangles, [&random](const Triangle&) { return random.uniform() < 0.1; });
+    return mesh;
+}
+
+/// Triangles that lie anyhow, and enclose nothing.
+Mesh confetti() {
+    Random random(4);
+    Mesh mesh;
+    for (std::uint32_t first = 0; first < 300'000; first += 3) {
+        const Vec3 place = random.inUnitBall();
+        for (int corner = 0; corner < 3; ++corner) {
+            mesh.positions.push_back(place + random.inUnitBall() * 0.03);
+        }
+        mesh.triangles.push_back({first, first + 1, first + 2});
+    }
+    return mesh;
+}
+
+void measureSoups() {
+    std::printf("\nSound and faulty meshes into 200 pieces, with repair and collision parts:\n\n");
+    std::printf("| Mesh | Triangles | Pieces | CPU (s) | Against the sound one |\n");
+    std::printf("|---|---|---|---|---|\n");
+    const std::array<std::pair<const char*, Mesh (*)()>, 6> meshes{{{"The concave ball, sound", [] { return lobedBall(); }},
+                                                                    {"With a tenth of its triangles missing", riddledBall},
+                                                                    {"With a hairline gap round every triangle", crackedBall},
+                                                                    {"With every face two-sided", twoSidedBall},
+                                                                    {"A heap of open shells that overlap", heapOfOpenShells},
+                                                                    {"Loose triangles that enclose nothing", confetti}}};
+    double base = 0;
+    for (const auto& [name, make] : meshes) {
+        const Mesh mesh = make();
+        FractureSettings settings;
+        settings.pieces = 200;
+        std::size_t pieces = 0;
+        const double seconds = bench::bestOf(2, [&] { pieces = fracture(mesh, settings).shards.size(); }).cpu;
+        base = base > 0 ? base : seconds;
+        std::printf("| %s | %zu | %zu | %.2f | %.1fx |\n", name, mesh.triangles.size(), pieces, seconds, seconds / base);
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -117,6 +197,7 @@ int main(int argc, char** argv) try {
     compareOn("spot_triangulated.obj", withBlender);
     compareOn("featuretype.STL", withBlender);
     measureGrowth();
+    measureSoups();
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace rv {
@@ -15,17 +16,21 @@ enum class Fault {
     resource = 3, ///< Could not write, or ran out of something.
 };
 
+/// In the order found. Many pieces with one complaint make one warning, which counts them and names a few.
+using Warnings = std::vector<std::string>;
+
 class Error : public std::runtime_error {
 public:
-    Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
+    Error(Fault fault, const std::string& message, Warnings warnings = {})
+        : std::runtime_error(message), fault_(fault), warnings_(std::move(warnings)) {}
 
     Fault fault() const { return fault_; }
+    /// What had been gathered when the work failed, which often says why it did.
+    const Warnings& warnings() const { return warnings_; }
 
 private:
     Fault fault_;
+    Warnings warnings_;
 };
-
-/// In the order found. Many pieces with one complaint make one warning, which counts them and names a few.
-using Warnings = std::vector<std::string>;
 
 } // namespace rv

@@ -12,6 +12,19 @@ struct TreeItem {
     std::uint32_t index = 0;
 };
 
+template <double Vec3::*along>
+void partAtMedian(std::span<TreeItem> items) {
+    const auto lower = [](const TreeItem& a, const TreeItem& b) {
+        return a.center.*along < b.center.*along || (a.center.*along == b.center.*along && a.index < b.index);
+    };
+    if (items.size() > 2) {
+        std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(items.size() / 2),
+                         items.end(), lower);
+    } else if (lower(items[1], items[0])) {
+        std::swap(items[0], items[1]);
+    }
+}
+
 void buildTreeNode(std::vector<BoxTree::Node>& nodes, std::uint32_t node, std::span<TreeItem> items,
                    std::span<const Bounds> boxes) {
     if (items.size() == 1) {
@@ -23,16 +36,18 @@ void buildTreeNode(std::vector<BoxTree::Node>& nodes, std::uint32_t node, std::s
         centers.include(item.center);
     }
     const auto axis = static_cast<std::uint8_t>(largestAxis(centers.size()));
-    const double Vec3::*along = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[axis];
     const std::size_t half = items.size() / 2;
-    std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
-                     [along](const TreeItem& a, const TreeItem& b) {
-                         return a.center.*along != b.center.*along ? a.center.*along < b.center.*along
-                                                                   : a.index < b.index;
-                     });
+    if (axis == 0) {
+        partAtMedian<&Vec3::x>(items);
+    } else if (axis == 1) {
+        partAtMedian<&Vec3::y>(items);
+    } else {
+        partAtMedian<&Vec3::z>(items);
+    }
 
     const auto first = static_cast<std::uint32_t>(nodes.size());
-    nodes.resize(nodes.size() + 2);
+    nodes.emplace_back();
+    nodes.emplace_back();
     buildTreeNode(nodes, first, items.first(half), boxes);
     buildTreeNode(nodes, first + 1, items.subspan(half), boxes);
     nodes[node] = {nodes[first].bounds, first, false, axis};
@@ -78,6 +93,18 @@ BoxTree BoxTree::ofPoints(std::span<const Vec3> points) {
         boxes.push_back({point, point});
     }
     return BoxTree(boxes);
+}
+
+std::uint32_t BoxTree::nearest(Vec3 point) const {
+    std::uint32_t best = 0;
+    double least = infinity, latest = 0;
+    search(
+        point, [&](const Bounds& box) { return (latest = distanceSquared(box, point)) < least; },
+        [&](std::uint32_t item) {
+            best = item;
+            least = latest;
+        });
+    return best;
 }
 
 std::vector<std::uint32_t> clusterPoints(std::span<const Vec3> points, double reach) {

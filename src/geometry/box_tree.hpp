@@ -73,6 +73,9 @@ public:
             origin, [=](const Bounds& box) { return meetsLine(box, origin, direction); }, visit);
     }
 
+    /// The item whose box is nearest. There must be one.
+    std::uint32_t nearest(Vec3 point) const;
+
 private:
     std::vector<Node> nodes_;
 };

@@ -14,6 +14,8 @@ struct Plane {
     Vec3 normal;
     double offset = 0;
 
+    static constexpr Plane through(Vec3 point, Vec3 normal) { return {normal, dot(normal, point)}; }
+
     /// Positive on the side that the normal points to.
     constexpr double distance(Vec3 point) const { return dot(normal, point) - offset; }
 };

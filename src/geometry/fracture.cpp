@@ -7,13 +7,18 @@
 #include "geometry/shatter/cells.hpp"
 #include "geometry/shatter/grouping.hpp"
 #include "geometry/shatter/shard_mesh.hpp"
+#include "geometry/shatter/shared_faces.hpp"
+#include "geometry/winding.hpp"
 
 namespace rv {
 namespace {
 
 // Shards are many and lie in heaps, so they get fewer and looser parts than a whole mesh does.
-constexpr DecomposeEffort shardEffort{.concavity = 0.1, .maxParts = 4, .fullEnough = 0.8, .quick = true};
+constexpr DecomposeEffort shardEffort{
+    .concavity = 0.1, .maxParts = 4, .maxCutsForHoles = 24, .maxLumps = 16, .fullEnough = 0.8, .quick = true};
 
+constexpr std::size_t holeSamplesPerShard = 8, fewestHoleSamples = 512, mostHoleSamples = 4096;
+constexpr std::size_t shardMassLines = 1024;
 constexpr double sewingShare = 10 * onPlaneShare; ///< Of the diagonal; points this near are one across a cut.
 constexpr double touchingShare = 1e-4;            ///< Of the diagonal; shells this near are bonded.
 
@@ -45,59 +50,27 @@ std::vector<ShardPlan> planShards(const LumpGraph& graph, const DisjointSets::Nu
 }
 
 /// Each lump is wrapped by itself, since a hull round two would leave their cells.
-std::vector<ConvexPart> shardParts(const LumpGraph& graph, const ShardPlan& plan) {
+std::vector<ConvexPart> shardParts(const LumpGraph& graph, const ShardPlan& plan, const SolidHoles& holes) {
     std::vector<Lump> lumps;
+    lumps.reserve(plan.lumps.size());
     for (const std::uint32_t index : plan.lumps) {
-        if (const Lump& lump = graph.lumps[index]; lump.mass.volume > 0 && !isFlat(lump.points)) {
-            lumps.push_back(lump);
-        }
+        lumps.push_back(graph.lumps[index]);
     }
-    if (lumps.empty()) {
-        lumps.push_back(graph.lumps[plan.lumps[0]]);
-    }
-    return decompose(lumps, shardEffort);
+    return decompose(std::move(lumps), shardEffort, holes);
 }
 
-std::vector<SharedFace> cutFaces(const LumpGraph& graph, std::span<const std::uint32_t> shardOf) {
-    std::vector<SharedFace> faces;
-    for (const LumpLink& link : graph.links) {
-        const CapPatch& patch = graph.lumps[link.lumps[0]].patches[link.patches[0]];
-        faces.push_back({shardOf[link.lumps[0]], shardOf[link.lumps[1]], patch.center, patch.cut.plane.normal,
-                         patch.area});
-    }
-    return faces;
+/// Only a surface that passes through itself leaves such a cap.
+bool hasTangledCap(const Lump& lump, double leastArea) {
+    return std::any_of(lump.patches.begin(), lump.patches.end(),
+                       [&](const CapPatch& patch) { return patch.tangled && patch.area > leastArea; });
 }
 
-/// Where shells of the source touch, as the legs of a table do its top.
-void addTouchingFaces(const LumpGraph& graph, std::span<const std::uint32_t> shardOf, double gap,
-                      std::vector<SharedFace>& faces) {
-    const std::vector<Lump>& lumps = graph.lumps;
-    if (std::all_of(lumps.begin(), lumps.end(),
-                    [&](const Lump& lump) { return lump.body == lumps[0].body; })) {
-        return;
-    }
-    std::vector<Mesh> skins(lumps.size());
-    std::vector<PlacedMesh> placed;
-    for (std::size_t index = 0; index < lumps.size(); ++index) {
-        skins[index].positions = lumps[index].points;
-        skins[index].triangles = lumps[index].triangles;
-        placed.push_back({&skins[index]});
-    }
-    for (const SharedFace& face : findNeighbours(placed, gap)) {
-        if (lumps[face.a].body != lumps[face.b].body) {
-            faces.push_back({shardOf[face.a], shardOf[face.b], face.center, face.normal, face.area});
-        }
-    }
-}
-
-std::size_t countTangledCuts(const LumpGraph& graph, double leastArea) {
-    std::size_t count = 0;
+double lostShareOfSkin(const ClosedSolid& solid, const LumpGraph& graph) {
+    double after = 0;
     for (const Lump& lump : graph.lumps) {
-        count += std::count_if(lump.patches.begin(), lump.patches.end(), [&](const CapPatch& patch) {
-            return patch.tangled && patch.area > leastArea;
-        });
+        after += skinArea(lump);
     }
-    return count;
+    return std::max(0.0, 1 - after / solid.area());
 }
 
 void moveBack(Fracture& result, Vec3 origin) {
@@ -126,26 +99,37 @@ Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
     const Vec3 origin = moveToOrigin(solid);
     const double diagonal = length(boundsOf(solid.points).size());
     const double touching = touchingShare * diagonal;
+    const RayCaster caster(solid.points, solid.triangles);
+    const bool sound = solid.defects.isSound();
 
-    const LumpGraph graph = linkLumps(cutByCells(solid, placeSeeds(solid, origin, settings)));
-    const auto groups = groupLumps(graph, solid.clumps, settings.pattern == SeedPattern::listed);
+    const LumpGraph graph = linkLumps(cutByCells(solid, placeSeeds(solid, caster.tree(), origin, settings)));
+    const auto groups =
+        groupLumps(graph, {sound, settings.pattern == SeedPattern::listed ? 0 : std::max(settings.pieces, 1U),
+                           diagonal});
     const std::vector<ShardPlan> plans = planShards(graph, groups);
 
-    const ShardDresser dresser(mesh, solid, settings);
+    const ShardDresser dresser(mesh, solid, origin, settings);
+    std::optional<SolidHoles> holes;
+    if (settings.collisionParts) {
+        holes.emplace(caster,
+                      std::clamp(holeSamplesPerShard * plans.size(), fewestHoleSamples, mostHoleSamples));
+    }
     result.shards.resize(plans.size());
     parallelForEach(plans.size(), [&](std::size_t index) {
         const Lump whole =
             fuseLumps(graph, plans[index].lumps, plans[index].innerLinks, sewingShare * diagonal);
-        result.shards[index] = {dresser.dress(whole), whole.mass};
-        if (settings.collisionParts) {
-            result.shards[index].parts = shardParts(graph, plans[index]);
+        const bool exact =
+            sound && !hasTangledCap(whole, touching * touching) && isPossible(whole.mass, whole.points);
+        result.shards[index] = {dresser.dress(whole),
+                                exact ? whole.mass
+                                      : unitedMass(whole.points, whole.triangles, shardMassLines)};
+        if (holes) {
+            result.shards[index].parts = shardParts(graph, plans[index], *holes);
         }
     });
 
-    std::vector<SharedFace> faces = cutFaces(graph, groups.setOf);
-    addTouchingFaces(graph, groups.setOf, touching, faces);
-    result.faces = sumByPair(std::move(faces));
-    result.defects.tangledCuts = countTangledCuts(graph, touching * touching);
+    result.faces = findSharedFaces(graph, groups.setOf, sound, touching);
+    result.defects.lostArea = lostShareOfSkin(solid, graph);
     moveBack(result, origin);
     return result;
 }

@@ -2,6 +2,7 @@
 #include "geometry/mass.hpp"
 
 #include "geometry/axes.hpp"
+#include "geometry/mesh_tools.hpp"
 
 namespace rv {
 namespace {
@@ -43,8 +44,29 @@ MassProperties enclosedMass(std::span<const Vec3> positions, std::span<const Tri
     return {volume, apex + center, inertiaOfSpread(spread * (1.0 / 120) - outer(center, center) * volume)};
 }
 
+bool isPossible(const MassProperties& solid, std::span<const Vec3> points) {
+    constexpr double rounding = 1e-9;
+    const auto isPositiveDefinite = [](const Mat3& m) {
+        return m.x.x > 0 && m.x.x * m.y.y > m.x.y * m.y.x && determinant(m) > 0;
+    };
+    const double scale = 1 / traceOf(solid.inertia);
+    return solid.volume > 0 && scale > 0 && boundsOf(points).contains(solid.center) &&
+           isPositiveDefinite(solid.inertia * scale) &&
+           isPositiveDefinite(spreadOf(solid) * scale + Mat3::identity() * rounding);
+}
+
 Mat3 spreadOf(const MassProperties& solid) {
     return Mat3::identity() * (traceOf(solid.inertia) / 2) - solid.inertia;
+}
+
+Vec3 longAxis(const MassProperties& solid, Vec3 across) {
+    const Mat3 flatten = Mat3::identity() - outer(across, across);
+    Mat3 power = flatten * spreadOf(solid) * flatten;
+    for (int step = 0; step < 4; ++step) {
+        power = power * (1 / traceOf(power));
+        power = power * power;
+    }
+    return normalized(power[largestAxis({power.x.x, power.y.y, power.z.z})]);
 }
 
 MassProperties stretched(const MassProperties& solid, Vec3 stretch) {

@@ -47,11 +47,31 @@ double TrianglePoints::distanceSquared(Vec3 point) const {
                      weights.z <= 0 ? segmentDistanceSquared(point, a, b) : infinity});
 }
 
+Vec3 TrianglePoints::nearestPoint(Vec3 point) const {
+    if (const Vec3 weights = scaledWeights(*this, cross(b - a, c - a), point); smallest(weights) > 0) {
+        return blend(weights / (weights.x + weights.y + weights.z));
+    }
+    Vec3 nearest = a;
+    for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}}) {
+        const double reach = dot(point - from, to - from);
+        const Vec3 own =
+            from + (to - from) * (reach > 0 ? std::min(reach / lengthSquared(to - from), 1.0) : 0.0);
+        nearest = lengthSquared(own - point) < lengthSquared(nearest - point) ? own : nearest;
+    }
+    return nearest;
+}
+
 Vec3 TrianglePoints::weightsAt(Vec3 point) const {
     if (point == a || point == b || point == c) {
         return point == a ? Vec3{1, 0, 0} : (point == b ? Vec3{0, 1, 0} : Vec3{0, 0, 1});
     }
     const Vec3 weights = maxEach(scaledWeights(*this, cross(b - a, c - a), point), Vec3{});
+    const double sum = weights.x + weights.y + weights.z;
+    return sum > 0 ? weights / sum : Vec3{1, 0, 0};
+}
+
+Vec3 TrianglePoints::planeWeightsAt(Vec3 point) const {
+    const Vec3 weights = scaledWeights(*this, cross(b - a, c - a), point);
     const double sum = weights.x + weights.y + weights.z;
     return sum > 0 ? weights / sum : Vec3{1, 0, 0};
 }
@@ -64,6 +84,23 @@ std::optional<double> TrianglePoints::crossing(Vec3 origin, Vec3 direction) cons
         return std::nullopt;
     }
     return dot(across, a - origin) / approach;
+}
+
+std::optional<Vec3> TrianglePoints::pierces(const TrianglePoints& other) const {
+    // An edge that lies in the plane would otherwise pass through it wherever rounding had it.
+    constexpr double inPlaneShare = 1e-9;
+    const Vec3 across = cross(other.b - other.a, other.c - other.a);
+    for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}}) {
+        const double start = dot(across, from - other.a), end = dot(across, to - other.a), rise = start - end;
+        if (start * end < 0 &&
+            rise * rise > inPlaneShare * inPlaneShare * lengthSquared(across) * lengthSquared(to - from)) {
+            const Vec3 point = from + (to - from) * (start / rise);
+            if (smallest(scaledWeights(other, across, point)) >= 0) {
+                return point;
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace rv

@@ -1,6 +1,7 @@
 #include "scene/build_model.hpp"
 
 #include "core/limits.hpp"
+#include "scene/build/neighbourhood.hpp"
 #include "scene/build/pieces.hpp"
 #include "scene/contents.hpp"
 #include "scene/keys/value.hpp"
@@ -22,6 +23,11 @@ bool anythingCanCollide(const SceneContents& contents) {
            first.options().fracture || first.options().parts != Parts::whole;
 }
 
+bool mayBeConcave(const Body& body) {
+    const auto& fracture = body.options().fracture;
+    return (body.model && body.drive() != Drive::fixed) || (fracture && fracture->settings.thickness > 0);
+}
+
 class ModelBuilder {
 public:
     ModelBuilder(const SceneContents& contents, Warnings& warnings)
@@ -37,6 +43,10 @@ public:
         } else {
             addBodies(false);
             addForces();
+        }
+        if (model_.collisions &&
+            std::any_of(contents_.bodies.begin(), contents_.bodies.end(), mayBeConcave)) {
+            makeRoomForNeighbours(model_, families_);
         }
         return std::move(model_);
     }
@@ -64,6 +74,7 @@ private:
         drawCopies(body, index);
         placeCopies(body, copies_, contents_.world.collisions && !contents_.poses);
         addPieces(body, index, copies_, model_.pieces);
+        noteFamilies();
         if (body.drive() != Drive::simulated || contents_.poses) {
             return;
         }
@@ -72,10 +83,20 @@ private:
             warnings_.push_back(
                 concat("bodies[", index, "].anchors reach none of its pieces; they are boxes in the world"));
         }
-        if (body.options().bonds && bondPieces(body, copies_, first, model_) == 0) {
-            warnings_.push_back(concat("bodies[", index,
-                                       "].bonds found nothing to bond; they join the shards, parts "
-                                       "or copies of one body where those touch"));
+        if (const std::string fault = body.options().bonds ? bondPieces(body, copies_, first, model_) : "";
+            !fault.empty()) {
+            warnings_.push_back(concat("bodies[", index, "].bonds ", fault));
+        }
+    }
+
+    void noteFamilies() {
+        for (const Copy& copy : copies_) {
+            const Assembly::Element* before = nullptr;
+            for (const Assembly::Element& element : copy.shape.assembly->elements) {
+                const bool same = before != nullptr && before->part == element.part;
+                families_.push_back(same ? families_.back() : static_cast<std::uint32_t>(families_.size()));
+                before = &element;
+            }
         }
     }
 
@@ -132,7 +153,8 @@ private:
     Warnings& warnings_;
     Model model_;
     ShapeLibrary library_;
-    std::vector<Copy> copies_; ///< Of the body being added.
+    std::vector<Copy> copies_;            ///< Of the body being added.
+    std::vector<std::uint32_t> families_; ///< For each piece, the first shard of the same cut.
 };
 
 } // namespace
@@ -141,8 +163,9 @@ private:
 Model buildModel(const Scene& scene, Warnings& warnings) {
     const SceneContents& contents = *scene.contents;
     Warnings found = contents.warnings;
-    Model model =
-        scene::withLabel(contents.label, [&] { return scene::ModelBuilder(contents, found).build(); });
+    Model model = scene::withLabel(contents.label, [&] {
+        return scene::withWarnings(found, [&] { return scene::ModelBuilder(contents, found).build(); });
+    });
     for (const std::string& warning : found) {
         warnings.push_back(scene::labelled(contents.label, warning));
     }

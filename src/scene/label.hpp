@@ -14,13 +14,30 @@ inline std::string labelled(const std::string& label, const std::string& message
     return again != std::string::npos && isModelFile(toPath(label)) ? whole.substr(again + 2) : whole;
 }
 
-/// Runs `work`, and labels the message of any Error.
+inline Warnings labelled(const std::string& label, Warnings warnings) {
+    for (std::string& warning : warnings) {
+        warning = labelled(label, warning);
+    }
+    return warnings;
+}
+
+/// Runs `work`, and labels the message and the warnings of any Error.
 template <typename Work>
 auto withLabel(const std::string& label, Work work) {
     try {
         return work();
     } catch (const Error& error) {
-        throw Error(error.fault(), labelled(label, error.what()));
+        throw Error(error.fault(), labelled(label, error.what()), labelled(label, error.warnings()));
+    }
+}
+
+/// Runs `work`, and gives any Error what is by then in `gathered`.
+template <typename Work>
+auto withWarnings(const Warnings& gathered, Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(error.fault(), error.what(), gathered);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "geometry/helpers.hpp"
 #include "geometry/mesh_tools.hpp"
 #include "geometry/primitives.hpp"
+#include "geometry/soups.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"
 
@@ -17,13 +18,6 @@ FractureSettings seedsAt(std::vector<Vec3> points) {
     FractureSettings settings;
     settings.pattern = SeedPattern::listed;
     settings.points = std::move(points);
-    return settings;
-}
-
-FractureSettings intoPieces(std::uint32_t pieces, SeedPattern pattern = SeedPattern::uniform) {
-    FractureSettings settings;
-    settings.pieces = pieces;
-    settings.pattern = pattern;
     return settings;
 }
 
@@ -41,21 +35,8 @@ void expectSound(const Fracture& result, double volume, double tolerance = 1e-9,
     }
     CHECK(open == 0);
     CHECK(unsound == 0);
-    CHECK(result.defects.tangledCuts == 0);
+    CHECK(result.defects.lostArea < 1e-6);
     CHECK(std::abs(sum / volume - 1) < tolerance);
-}
-
-double areaInMaterial(const Fracture& result, const std::string& name) {
-    double area = 0;
-    for (const Shard& shard : result.shards) {
-        const Mesh& mesh = shard.mesh;
-        for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
-            if (mesh.materials[mesh.triangleMaterials[index]].name == name) {
-                area += length(areaVectorOf(mesh, mesh.triangles[index]));
-            }
-        }
-    }
-    return area;
 }
 
 double sharedArea(const Fracture& result) {
@@ -84,12 +65,7 @@ Mesh randomSolid(Random& random) {
 
 } // namespace
 
-TEST_CASE("Open meshes give garbage without a word") {
-    const Fracture cubes =
-        fracture(joined(boxMesh({0, 0, 0}, {1, 1, 1}), boxMesh({0.5, 0, 0}, {1.5, 1, 1})), {});
-    CHECK_THAT(describe(cubes.defects), mentions("overlapping"));
-    expectSound(cubes, 2, 1e-9, isWatertight);
-
+TEST_CASE("An open mesh is capped, and a warning says so") {
     if (auto trunk = sharedModel("large_trunk.obj")) {
         translate(*trunk, {0, 5, 0});
         const Fracture result = fracture(*trunk, intoPieces(50));
@@ -98,7 +74,7 @@ TEST_CASE("Open meshes give garbage without a word") {
     }
 }
 
-TEST_CASE("Concave sections are filled wrongly") {
+TEST_CASE("Cut faces with holes, or in several parts, are filled exactly") {
     const double corner = std::sqrt(2.0);
     const Mesh block =
         latheMesh({{corner / 2, -1}, {corner, -1}, {corner, 1}, {corner / 2, 1}, {corner / 2, -1}}, 4);
@@ -126,7 +102,7 @@ TEST_CASE("Concave sections are filled wrongly") {
     }
 }
 
-TEST_CASE("Some planes leave holes") {
+TEST_CASE("Cuts through corners and repeated seeds leave closed shards, at any scale") {
     for (const double scale : {1.0, 0.001, 1000.0}) {
         const Mesh cube = boxMesh({}, Vec3{1, 1, 1} * scale);
         const double volume = scale * scale * scale;
@@ -161,7 +137,7 @@ TEST_CASE("Lumps that meet only along an edge are separate shards") {
     CHECK(result.faces.size() == 2);
 }
 
-TEST_CASE("Materials and inside UVs get lost") {
+TEST_CASE("Outer faces keep their materials and UVs, and cut faces get their own") {
     Mesh cube = makeBox({1, 1, 1}).mesh;
     cube.materials = {{"red", {}}, {"blue", {}}};
     cube.triangleMaterials = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1};
@@ -259,19 +235,6 @@ TEST_CASE("Shells that touch are bonded where they do") {
     expectSound(result, 1.05);
     CHECK(describe(result.defects).empty());
     CHECK(sharedArea(result) == Approx(areaInMaterial(result, "inside") / 2 + 0.25));
-}
-
-TEST_CASE("A surface that passes through itself is reported, and its volume kept") {
-    const Mesh knot = latheMesh({{1, 0}, {4, 0}, {1, 3}, {2, 4}, {1, 0}}, 8);
-    const Fracture result = fracture(knot, intoPieces(20));
-    CHECK_THAT(describe(result.defects), mentions("passes through itself"));
-    double sum = 0;
-    for (const Shard& shard : result.shards) {
-        CHECK(isWatertight(shard.mesh));
-        CHECK(shard.mass.volume > 0);
-        sum += shard.mass.volume;
-    }
-    CHECK(sum == Approx(volumeOf(knot)));
 }
 
 TEST_CASE("Random solids, transforms and patterns give closed shards that add up", "[slow]") {

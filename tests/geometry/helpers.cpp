@@ -146,12 +146,8 @@ Mesh cupMesh() {
     return latheMesh({{0, 0}, {0.05, 0}, {0.05, 0.1}, {0.045, 0.1}, {0.045, 0.005}, {0, 0.005}}, 32);
 }
 
-std::optional<Mesh> sharedModel(const std::string& name) {
-    const auto file = sharedFile("models/" + name);
-    if (!file) {
-        return std::nullopt;
-    }
-    const ModelFile model = importModel(*file);
+Mesh wholeModel(const Path& file) {
+    const ModelFile model = importModel(file);
     Mesh whole;
     for (const ModelNode& node : model.nodes) {
         Mesh mesh = model.meshes[node.mesh];
@@ -159,6 +155,11 @@ std::optional<Mesh> sharedModel(const std::string& name) {
         append(whole, mesh);
     }
     return whole;
+}
+
+std::optional<Mesh> sharedModel(const std::string& name) {
+    const auto file = sharedFile("models/" + name);
+    return file ? std::optional(wholeModel(*file)) : std::nullopt;
 }
 
 double supportOf(const std::vector<Vec3>& points, Vec3 direction) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/mesh.hpp"
+#include "core/text.hpp"
 
 #include <optional>
 #include <string>
@@ -37,6 +38,9 @@ Mesh torusMesh(double radius, double tubeRadius, std::uint32_t segments);
 
 /// 0.1 m across and high, with walls and a floor 5 mm thick.
 Mesh cupMesh();
+
+/// All the nodes of a model file as one mesh.
+Mesh wholeModel(const Path& file);
 
 /// A model of the third-party data as one mesh, or else a skip.
 std::optional<Mesh> sharedModel(const std::string& name);

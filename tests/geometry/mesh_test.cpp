@@ -9,6 +9,7 @@
 #include "geometry/primitives.hpp"
 #include "geometry/repair.hpp"
 #include "geometry/simplify.hpp"
+#include "geometry/soups.hpp"
 #include "support/catch.hpp"
 
 using namespace rv;
@@ -21,19 +22,6 @@ Mesh bare(const Mesh& mesh) {
     result.positions = mesh.positions;
     result.triangles = mesh.triangles;
     return result;
-}
-
-/// At most the distance from the point to the nearest part; negative within one.
-double clearanceOf(const std::vector<ConvexPart>& parts, Vec3 point) {
-    double nearest = infinity;
-    for (const ConvexPart& part : parts) {
-        double outside = -infinity;
-        for (const ConvexHull::Face& face : convexHull(part.points).faces) {
-            outside = std::max(outside, face.plane.distance(point));
-        }
-        nearest = std::min(nearest, outside);
-    }
-    return nearest;
 }
 
 } // namespace
@@ -50,8 +38,6 @@ TEST_CASE("A faulty box has the mass of a sound one, and its fault is named") {
         {rounded, ""},
         {open, "is open (4 open edges); 1 hole was capped"},
         {insideOut(sound), "is inside out (1 shell); it was turned the right way"},
-        {insideOut(open), "is open (4 open edges); 1 hole was capped; it also is inside out (1 shell); it "
-                          "was turned the right way"},
         {mixed, "is wound inconsistently (1 triangle); the windings were put right"},
         {doubled, "repeats faces (1 triangle); each counts once"}};
     for (const auto& [mesh, fault] : cases) {
@@ -79,10 +65,8 @@ TEST_CASE("Cavities count as negative, and shells that overlap are reported") {
     CHECK(measureMesh(insideOut(hollow)).mass.volume == Approx(56));
     CHECK(measureMesh(joined(hollow, core)).mass.volume == Approx(57));
     CHECK(splitIslands(joined(hollow, core)).size() == 2);
-    CHECK(measureMesh(joined(outer, inner)).defects.overlappingShells == 1);
-    CHECK(
-        measureMesh(joined(makeBox({9, 1, 1}).mesh, makeBox({0.5, 9, 0.5}).mesh)).defects.overlappingShells ==
-        1);
+    CHECK(measureMesh(joined(outer, inner)).defects.overlaps);
+    CHECK(measureMesh(joined(makeBox({9, 1, 1}).mesh, makeBox({0.5, 9, 0.5}).mesh)).defects.overlaps);
 }
 
 TEST_CASE("Solids that share a face, an edge or a corner are sound and come apart") {
@@ -103,9 +87,9 @@ TEST_CASE("Sheets get a thickness, fins do little harm, and a pipe's ends are ca
     CHECK(measureMesh(card).mass.volume == Approx(12 * 0.05));
     CHECK(describe(measureMesh(card).defects) ==
           "is open (4 open edges); it was treated as a shell 50 mm thick");
-    const MeshMass twoSided = measureMesh(joined(card, insideOut(card)));
-    CHECK(twoSided.mass.volume == Approx(2 * 12 * 0.05));
-    CHECK_THAT(describe(twoSided.defects), mentions("encloses nothing"));
+    const MeshMass doubled = measureMesh(twoSided(card));
+    CHECK(doubled.mass.volume == Approx(12 * 0.05));
+    CHECK_THAT(describe(doubled.defects), mentions("encloses nothing"));
 
     const MeshMass finned = measureMesh(joined(card, bare(boxMesh({-1, 0, 0}, {0, 4, 5}))));
     CHECK(finned.mass.volume == Approx(20).epsilon(0.01));

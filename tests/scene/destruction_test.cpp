@@ -118,7 +118,7 @@ TEST_CASE("Each seed pattern shapes the shards") {
           }) > 15);
 }
 
-TEST_CASE("Open meshes give garbage without a word: a scene warns") {
+TEST_CASE("An open mesh is capped or thickened for its fracture, with a warning") {
     const TempFolder folder;
     const std::string scene =
         oneMesh(folder.write("tub.obj", boxObj({0, 5, 0}, {1, 6, 1}, 5)), R"("fracture": {"pieces": 8})");
@@ -145,7 +145,7 @@ TEST_CASE("Parts are cut in proportion to their volumes, and bonded across") {
     CHECK(joint == Approx(1).epsilon(0.05));
 }
 
-TEST_CASE("The same scene differs between machines: a distant body leaves a fracture alone") {
+TEST_CASE("A distant body leaves a fracture alone") {
     const std::string scene = oneCube(R"("fracture": {"pieces": 25}, "bonds": true)");
     const std::string alone = fingerprint(buildText(scene));
     forEachMachine([&] { CHECK(fingerprint(buildText(scene)) == alone); });

@@ -119,7 +119,7 @@ TEST_CASE("Third-party models have their known volumes and centres") {
     CHECK(parts.bonds.size() >= 7);
 }
 
-TEST_CASE("Imported animation loses its curves: a model as the input") {
+TEST_CASE("A model as the input plays its own curves") {
     const auto file = sharedFile("models/InterpolationTest.glb");
     if (!file) {
         return;

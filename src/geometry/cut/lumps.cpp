@@ -1,6 +1,7 @@
 // Triangulates a polyhedron and finds its connected parts.
 #include "geometry/cut/lumps.hpp"
 
+#include "geometry/cut/untangle.hpp"
 #include "geometry/solid/adjacency.hpp"
 
 namespace rv {
@@ -31,6 +32,43 @@ CapPatch measurePatch(const PlaneCut& cut, std::span<const Vec3> points,
     return patch;
 }
 
+void fillCap(Facets& facets, const PlaneCut& cut, std::span<const DirectedEdge> edges,
+             Triangulator& triangulator) {
+    std::vector<Triangle>& triangles = facets.mesh.triangles;
+    triangulator.fill(facets.mesh.positions, edges, cut.plane.normal, triangles);
+    for (const std::size_t end : triangulator.regionEnds()) {
+        if (const std::size_t begin = facets.sources.size(); end > begin) {
+            facets.sources.resize(end, {noIndex, static_cast<std::uint32_t>(facets.patches.size())});
+            facets.patches.push_back(
+                measurePatch(cut, facets.mesh.positions, std::span(triangles).subspan(begin, end - begin)));
+        }
+    }
+}
+
+/// Ears of an outline that crosses itself would stand out of the solid, so such a one is filled again.
+void addCap(Facets& facets, const PlaneCut& cut, std::span<const DirectedEdge> edges,
+            Triangulator& triangulator) {
+    const std::size_t firstTriangle = facets.sources.size(), firstPatch = facets.patches.size();
+    fillCap(facets, cut, edges, triangulator);
+    const std::span<const CapPatch> patches = std::span(facets.patches).subspan(firstPatch);
+    if (std::none_of(patches.begin(), patches.end(), [](const CapPatch& patch) { return patch.tangled; })) {
+        return;
+    }
+    std::vector<Triangle> seams;
+    const std::vector<DirectedEdge> rings = untangle(facets.mesh.positions, edges, cut.plane.normal, seams);
+    if (seams.empty()) {
+        return;
+    }
+    facets.mesh.triangles.resize(firstTriangle);
+    facets.sources.resize(firstTriangle);
+    facets.patches.resize(firstPatch);
+    fillCap(facets, cut, rings, triangulator);
+    facets.mesh.triangles.insert(facets.mesh.triangles.end(), seams.begin(), seams.end());
+    facets.sources.resize(facets.mesh.triangles.size(),
+                          {noIndex, static_cast<std::uint32_t>(facets.patches.size())});
+    facets.patches.push_back({cut, facets.mesh.positions.back(), 0, true});
+}
+
 Facets triangulateFaces(const Polyhedron& polyhedron) {
     Facets facets{{polyhedron.points}};
     std::vector<Triangle>& triangles = facets.mesh.triangles;
@@ -39,15 +77,7 @@ Facets triangulateFaces(const Polyhedron& polyhedron) {
         const Polyhedron::Face& face = polyhedron.faces[index];
         const std::span<const DirectedEdge> edges = polyhedron.edgesOf(index);
         if (face.cut != noIndex) {
-            const PlaneCut& cut = polyhedron.cuts[face.cut];
-            triangulator.fill(polyhedron.points, edges, cut.plane.normal, triangles);
-            for (const std::size_t end : triangulator.regionEnds()) {
-                if (const std::size_t begin = facets.sources.size(); end > begin) {
-                    facets.sources.resize(end, {noIndex, static_cast<std::uint32_t>(facets.patches.size())});
-                    facets.patches.push_back(measurePatch(cut, polyhedron.points,
-                                                          std::span(triangles).subspan(begin, end - begin)));
-                }
-            }
+            addCap(facets, polyhedron.cuts[face.cut], edges, triangulator);
         } else if (edges.size() == 3) {
             triangles.push_back({edges[0].from, edges[0].to, edges[edges[1].from == edges[0].to ? 1 : 2].to});
         } else {
@@ -137,11 +167,11 @@ bool lumpHolds(const Lump& lump, Vec3 point) {
 
 } // namespace
 
-std::vector<Lump> findLumps(const Polyhedron& polyhedron, double dust) {
+std::vector<Lump> findLumps(const Polyhedron& polyhedron, const Dust& dust) {
     const Facets facets = triangulateFaces(polyhedron);
     std::vector<Lump> lumps, cavities;
     for (Lump& lump : gatherLumps(facets, numberLumps(facets, polyhedron.grazed))) {
-        if (std::abs(lump.mass.volume) > dust) {
+        if (std::abs(lump.mass.volume) > dust.volume || skinArea(lump) > dust.area) {
             (lump.mass.volume > 0 ? lumps : cavities).push_back(std::move(lump));
         }
     }
@@ -158,6 +188,16 @@ std::vector<Lump> findLumps(const Polyhedron& polyhedron, double dust) {
         }
     }
     return lumps;
+}
+
+double skinArea(const Lump& lump) {
+    double area = 0;
+    for (std::size_t index = 0; index < lump.triangles.size(); ++index) {
+        if (lump.sources[index].patch == noIndex) {
+            area += TrianglePoints::of(lump.points, lump.triangles[index]).area();
+        }
+    }
+    return area;
 }
 
 void addLump(Lump& lump, const Lump& other) {

@@ -30,8 +30,16 @@ struct Lump {
     MassProperties mass;
 };
 
-/// Cavities stay in the lumps round them. Lumps whose volume is within `dust` of zero are left out.
-std::vector<Lump> findLumps(const Polyhedron& polyhedron, double dust);
+/// A lump with no more volume, of either sign, and no more skin than this was left by rounding.
+struct Dust {
+    double volume = 0, area = 0;
+};
+
+/// Cavities stay in the lumps round them. Dust is left out.
+std::vector<Lump> findLumps(const Polyhedron& polyhedron, const Dust& dust);
+
+/// Of all but the caps.
+double skinArea(const Lump& lump);
 
 /// Adds the surface and the mass of `other`.
 void addLump(Lump& lump, const Lump& other);

@@ -4,6 +4,8 @@
 // shards, and it takes too long to start for the hundreds of trial hulls that a decomposition needs.
 #include "geometry/hull/rough_hull.hpp"
 
+#include "core/random.hpp"
+#include "geometry/box_tree.hpp"
 #include "geometry/hull/simplex.hpp"
 #include "geometry/triangle.hpp"
 
@@ -11,6 +13,12 @@ namespace rv {
 namespace {
 
 constexpr double onFaceShare = 1e-9; ///< Of the hull's length; a point this near a face does not see it.
+
+// Points that are in line but for the rounding of a float can make a sliver that faces anywhere, and the hull
+// then folds. It is grown again from points that have been joggled out of line.
+constexpr double foldShare = 1e-6, joggleShare = 1e-5; ///< Of the hull's length.
+constexpr double thinJoggleShare = 0.01;               ///< Of its thickness.
+constexpr std::uint64_t mostJoggles = 3;
 
 class HullGrower {
 public:
@@ -21,6 +29,7 @@ public:
         if (dot(simplex.axes.z, points[d] - origin_) > 0) {
             std::swap(b, c);
         }
+        taken_ = {Vec3{}, points[b] - origin_, points[c] - origin_, points[d] - origin_};
         for (const Triangle& corners : {Triangle{a, b, c}, {a, d, b}, {b, d, c}, {c, d, a}}) {
             addFace(corners);
         }
@@ -39,6 +48,7 @@ public:
             }
             const std::uint32_t point = best.outside;
             if (findVisibleFaces(point, tolerance)) {
+                taken_.push_back(points_[point] - origin_);
                 replaceVisibleFaces(point);
                 return true;
             }
@@ -48,7 +58,16 @@ public:
 
     std::size_t cornerCount() const { return faces_.size() / 2 + 2; }
 
-    RoughHull result() const {
+    bool isConvex() const {
+        const double slack = onFace_ * (foldShare / onFaceShare);
+        return std::all_of(taken_.begin(), taken_.end(), [&](Vec3 corner) {
+            return std::all_of(faces_.begin(), faces_.end(),
+                               [&](const Face& face) { return face.plane.distance(corner) <= slack; });
+        });
+    }
+
+    /// With its corners from `exact`.
+    RoughHull result(std::span<const Vec3> exact) const {
         RoughHull hull;
         std::vector<std::uint32_t> used;
         used.reserve(3 * faces_.size());
@@ -62,7 +81,8 @@ public:
         std::sort(used.begin(), used.end());
         used.erase(std::unique(used.begin(), used.end()), used.end());
         for (const std::uint32_t point : used) {
-            hull.corners.push_back(points_[point]);
+            hull.corners.push_back(exact[point]);
+            hull.bounds.include(exact[point]);
         }
         return hull;
     }
@@ -175,6 +195,7 @@ private:
     std::span<const Vec3> points_;
     Vec3 origin_;
     double onFace_;
+    std::vector<Vec3> taken_; ///< All that have been corners, about `origin_`.
     std::vector<Waiting> waiting_;
     std::vector<Face> faces_;
     std::vector<std::uint32_t> visible_;
@@ -183,6 +204,20 @@ private:
 };
 
 } // namespace
+
+bool RoughHull::holds(Vec3 point, double margin) const {
+    return grown(bounds, margin).contains(point) &&
+           std::all_of(planes.begin(), planes.end(),
+                       [&](const Plane& plane) { return plane.distance(point) <= margin; });
+}
+
+double RoughHull::depthOf(Vec3 point) const {
+    double depth = infinity;
+    for (const Plane& plane : planes) {
+        depth = std::min(depth, -plane.distance(point));
+    }
+    return std::max(depth, 0.0);
+}
 
 double RoughHull::exitDistance(Vec3 origin, Vec3 direction) const {
     double distance = infinity;
@@ -207,10 +242,21 @@ RoughHull roughHull(std::span<const Vec3> points, double tolerance, std::size_t 
         points = plate;
         simplex = wideSimplex(points);
     }
-    HullGrower grower(points, simplex);
-    while (grower.cornerCount() < maxCorners && grower.grow(tolerance)) {
+    std::vector<Vec3> joggled;
+    for (std::uint64_t attempt = 0;; ++attempt) {
+        HullGrower grower(attempt == 0 ? points : joggled, simplex);
+        while (grower.cornerCount() < maxCorners && grower.grow(tolerance)) {
+        }
+        if (attempt == mostJoggles || grower.isConvex()) {
+            return grower.result(points);
+        }
+        Random random(attempt);
+        joggled.assign(points.begin(), points.end());
+        for (Vec3& point : joggled) {
+            point += random.inUnitBall() *
+                     std::min(joggleShare * simplex.extent.x, thinJoggleShare * simplex.extent.z);
+        }
     }
-    return grower.result();
 }
 
 } // namespace rv

@@ -14,7 +14,8 @@ namespace {
 
 constexpr double boxClearance = 1e-4; ///< Of the solid's diagonal.
 constexpr double worthTrimming = 0.2; ///< Of a part's points; a box's side that removes fewer is passed over.
-constexpr double roundingVolume = 1e-13; ///< Of the solid's; lumps that hold less are left by rounding.
+constexpr double roundingVolume = 1e-13; ///< Of the solid's; lumps that hold less are left by rounding,
+constexpr double roundingArea = 1e-7;    ///< unless their skin passes this share of its diagonal squared.
 
 struct VoronoiCell {
     std::vector<PlaneCut> walls; ///< Nearest first.
@@ -103,7 +104,7 @@ struct CellCutting {
     const std::vector<std::uint32_t>& cellOfItem;
     const BoxTree& tree;
     double onPlane = 0;
-    double dust = 0;
+    Dust dust;
     std::vector<std::vector<Lump>>& lumps;
 
     void descend(const Polyhedron& part, const BoxTree::Node& node) const {
@@ -150,7 +151,8 @@ std::vector<std::vector<Lump>> cutByCells(const ClosedSolid& solid, const Vorono
         }
     }
     const BoxTree cellTree(boxes);
-    const double dust = roundingVolume * enclosedMass(solid.points, solid.triangles).volume;
+    const Dust dust{roundingVolume * enclosedMass(solid.points, solid.triangles).volume,
+                    roundingArea * diagonal * diagonal};
     std::vector<std::vector<Lump>> lumps(cells.size());
     if (!boxes.empty()) {
         CellCutting{cells, cellOfItem, cellTree, onPlane, dust, lumps}.descend(

@@ -1,269 +1,280 @@
-// Matches caps across cells, finds slivers, and sews merged lumps into one surface.
+// Joins the lumps that touch within a cell, then slivers, then what has no mass, then offcuts if there are
+// too many.
 #include "geometry/shatter/grouping.hpp"
 
-#include "geometry/box_tree.hpp"
+#include "core/parallel.hpp"
+#include "geometry/approach.hpp"
 #include "geometry/mesh_tools.hpp"
+
+#include <map>
 
 namespace rv {
 namespace {
 
-// A lump is a sliver below these shares of its largest neighbour.
+// A group is a sliver below these shares of its largest neighbour.
 constexpr double sliverVolume = 0.01;
 constexpr double sliverThickness = 0.12;
-constexpr double offcutVolume = 0.15; ///< For one that is not the main lump of its body in its cell.
+constexpr double offcutVolume = 0.15; ///< For one that is not the main one of its cell.
 constexpr double gentleFactor = 0.05;
 
-constexpr double sameAreaShare = 0.5; ///< Caps whose areas differ more are not two sides of one face.
+// Of the solid's diagonal.
+constexpr double fusedShare = 1e-3;  ///< Lumps this near each other in a cell are one shard,
+constexpr double besideShare = 0.02; ///< and these may be, if there are too many.
 
-/// The patch of `cell` that lies against `patch`, as a lump and an index; noIndex if there is none.
-std::pair<std::uint32_t, std::uint32_t> facingPatch(const LumpGraph& graph, std::uint32_t ownCell,
-                                                    std::uint32_t body, const CapPatch& patch) {
-    std::pair best(noIndex, noIndex);
-    double nearest = infinity;
-    const std::uint32_t cell = patch.cut.label;
-    if (cell == noIndex) {
-        return best;
-    }
-    for (std::uint32_t lump = graph.cellStarts[cell]; lump < graph.cellStarts[cell + 1]; ++lump) {
-        const std::vector<CapPatch>& patches = graph.lumps[lump].patches;
-        for (std::uint32_t index = 0; graph.lumps[lump].body == body && index < patches.size(); ++index) {
-            const CapPatch& other = patches[index];
-            const double apart =
-                lengthSquared(other.center - patch.center) + std::abs(other.area - patch.area);
-            if (other.cut.label == ownCell && apart < nearest && other.area >= sameAreaShare * patch.area) {
-                nearest = apart;
-                best = {lump, index};
-            }
+constexpr double masslessDepth = 1e-7; ///< Of the diagonal; a group with less behind its faces has no mass.
+constexpr double countSlack = 1.2;
+
+/// Calls `visit(a, b, near)` for lumps of one cell whose bounds are within `gap`. `near()` tells if they are.
+/// Cells are done in parallel.
+template <typename Visit>
+void forEachPairInCells(const LumpGraph& graph, double gap, Visit visit) {
+    parallelForEach(graph.cellStarts.size() - 1, [&](std::size_t cell) {
+        const std::uint32_t first = graph.cellStarts[cell];
+        const auto lumps = std::span(graph.lumps).subspan(first, graph.cellStarts[cell + 1] - first);
+        std::vector<Bounds> boxes;
+        for (const Lump& lump : lumps) {
+            boxes.push_back(boundsOf(lump.points));
         }
-    }
-    return best;
-}
-
-/// From each cap to the one that it faces.
-std::vector<LumpLink> candidateLinks(const LumpGraph& graph) {
-    std::vector<LumpLink> links;
-    for (std::uint32_t cell = 0; cell + 1 < graph.cellStarts.size(); ++cell) {
-        for (std::uint32_t lump = graph.cellStarts[cell]; lump < graph.cellStarts[cell + 1]; ++lump) {
-            const std::vector<CapPatch>& patches = graph.lumps[lump].patches;
-            for (std::uint32_t patch = 0; patch < patches.size(); ++patch) {
-                const auto [other, facing] = facingPatch(graph, cell, graph.lumps[lump].body, patches[patch]);
-                if (other != noIndex) {
-                    links.push_back({{lump, other}, {patch, facing}});
+        std::vector<std::optional<RayCaster>> casters(lumps.size());
+        const auto casterOf = [&](std::uint32_t index) -> const RayCaster& {
+            std::optional<RayCaster>& caster = casters[index];
+            return caster ? *caster : caster.emplace(lumps[index].points, lumps[index].triangles);
+        };
+        const BoxTree tree(boxes);
+        for (std::uint32_t own = 0; own < lumps.size(); ++own) {
+            tree.forEachOverlap(grown(boxes[own], gap), [&](std::uint32_t other) {
+                if (other < own) {
+                    visit(cell, own, other, [&] {
+                        return closestApproach(casterOf(own), casterOf(other), gap, gap).has_value();
+                    });
                 }
-            }
+            });
         }
-    }
-    return links;
+    });
 }
 
-/// Volume over area.
-double lumpThickness(const Lump& lump) {
-    double area = 0;
-    for (const Triangle& triangle : lump.triangles) {
-        area += TrianglePoints::of(lump.points, triangle).area();
+/// For each lump, the first of those in its cell that it is joined to by steps of at most `gap`.
+std::vector<std::uint32_t> findHuddles(const LumpGraph& graph, double gap) {
+    std::vector<DisjointSets> cells;
+    for (std::size_t cell = 0; cell + 1 < graph.cellStarts.size(); ++cell) {
+        cells.emplace_back(graph.cellStarts[cell + 1] - graph.cellStarts[cell]);
     }
-    return lump.mass.volume / area;
+    forEachPairInCells(graph, gap, [&](std::size_t cell, std::uint32_t a, std::uint32_t b, auto near) {
+        if (cells[cell].find(a) != cells[cell].find(b) && near()) {
+            cells[cell].join(a, b);
+        }
+    });
+    std::vector<std::uint32_t> firsts;
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+        const std::uint32_t start = graph.cellStarts[cell];
+        for (std::uint32_t lump = start; lump < graph.cellStarts[cell + 1]; ++lump) {
+            firsts.push_back(start + cells[cell].find(lump - start));
+        }
+    }
+    return firsts;
 }
+
+struct GroupSize {
+    double volume = 0, area = 0;
+
+    double thickness() const { return volume / area; }
+};
 
 struct LumpNeighbours {
     std::uint32_t largest = noIndex;
-    std::uint32_t closest = noIndex; ///< Of the larger ones, the one with the widest face in common.
+    std::uint32_t closest = noIndex; ///< The one with the widest face in common.
     double sharedArea = -1;
 };
 
-std::vector<LumpNeighbours> findLargerNeighbours(const LumpGraph& graph) {
-    const auto volume = [&](std::uint32_t lump) { return graph.lumps[lump].mass.volume; };
-    std::vector<LumpNeighbours> found(graph.lumps.size());
-    for (const LumpLink& link : graph.links) {
-        const std::size_t side = volume(link.lumps[0]) < volume(link.lumps[1]) ? 0 : 1;
-        const std::uint32_t larger = link.lumps[1 - side];
-        LumpNeighbours& own = found[link.lumps[side]];
-        if (own.largest == noIndex || volume(larger) > volume(own.largest)) {
-            own.largest = larger;
-        }
-        if (const double area = graph.lumps[link.lumps[side]].patches[link.patches[side]].area;
-            area > own.sharedArea) {
-            own.sharedArea = area;
-            own.closest = larger;
+/// A group is named by its first lump, and lists about groups are indexed by those names.
+class LumpGrouper {
+public:
+    LumpGrouper(const LumpGraph& graph, const GroupingRules& rules)
+        : graph_(graph), rules_(rules), groups_(graph.lumps.size()), count_(graph.lumps.size()) {
+        for (const Lump& lump : graph.lumps) {
+            GroupSize& size = sizes_.emplace_back(GroupSize{lump.mass.volume});
+            for (const Triangle& triangle : lump.triangles) {
+                size.area += TrianglePoints::of(lump.points, triangle).area();
+            }
         }
     }
-    return found;
-}
 
-/// Returns, for each lump, whether its cell holds a larger one of the same body.
-std::vector<bool> joinWithinCells(const LumpGraph& graph, std::span<const std::uint32_t> clumps,
-                                  DisjointSets& groups) {
-    std::vector<bool> offcuts(graph.lumps.size());
-    for (std::size_t cell = 0; cell + 1 < graph.cellStarts.size(); ++cell) {
-        const std::uint32_t first = graph.cellStarts[cell];
-        std::vector<Bounds> boxes;
-        for (std::uint32_t own = first; own < graph.cellStarts[cell + 1]; ++own) {
-            const Lump& lump = graph.lumps[own];
-            boxes.push_back(boundsOf(lump.points));
-            for (std::uint32_t other = first; other < own; ++other) {
-                const Lump& earlier = graph.lumps[other];
-                if (earlier.body == lump.body) {
-                    offcuts[earlier.mass.volume < lump.mass.volume ? other : own] = true;
-                } else if (clumps[earlier.body] == clumps[lump.body] &&
-                           overlap(boxes[other - first], boxes.back())) {
-                    groups.join(own, other);
+    DisjointSets::Numbering run() {
+        if (!rules_.sound) {
+            const std::vector<std::uint32_t> huddles = findHuddles(graph_, fusedShare * rules_.diagonal);
+            for (std::uint32_t lump = 0; lump < huddles.size(); ++lump) {
+                join(lump, huddles[lump]);
+            }
+        }
+        findMainGroups();
+        joinSlivers();
+        joinMassless();
+        if (!rules_.sound && rules_.wanted > 0 && isTooMany()) {
+            while (joinOffcuts(findNeighbours(false))) {
+            }
+            if (isTooMany()) {
+                joinOffcuts(findBystanders());
+            }
+        }
+        return groups_.numbered();
+    }
+
+private:
+    bool isTooMany() const {
+        return static_cast<double>(count_) > countSlack * static_cast<double>(rules_.wanted);
+    }
+
+    void join(std::uint32_t a, std::uint32_t b) {
+        a = groups_.find(a);
+        b = groups_.find(b);
+        if (a != b) {
+            groups_.join(a, b);
+            sizes_[std::min(a, b)] = {sizes_[a].volume + sizes_[b].volume, sizes_[a].area + sizes_[b].area};
+            if (!main_.empty()) {
+                main_[std::min(a, b)] = main_[a] || main_[b];
+            }
+            --count_;
+        }
+    }
+
+    /// The largest group of each cell; in a sound mesh, that of each body in it. The others are offcuts.
+    void findMainGroups() {
+        main_.resize(graph_.lumps.size());
+        for (std::size_t cell = 0; cell + 1 < graph_.cellStarts.size(); ++cell) {
+            std::map<std::uint32_t, std::uint32_t> largest;
+            for (std::uint32_t lump = graph_.cellStarts[cell]; lump < graph_.cellStarts[cell + 1]; ++lump) {
+                const std::uint32_t group = groups_.find(lump);
+                std::uint32_t& best =
+                    largest.try_emplace(rules_.sound ? graph_.lumps[lump].body : 0, group).first->second;
+                best = sizes_[best].volume < sizes_[group].volume ? group : best;
+            }
+            for (const auto& [body, group] : largest) {
+                main_[group] = true;
+            }
+        }
+    }
+
+    std::vector<LumpNeighbours> findNeighbours(bool largerOnly) {
+        std::vector<LumpNeighbours> found(graph_.lumps.size());
+        for (const LumpLink& link : graph_.links) {
+            const std::array ends{groups_.find(link.lumps[0]), groups_.find(link.lumps[1])};
+            const std::size_t smaller = sizes_[ends[0]].volume < sizes_[ends[1]].volume ? 0 : 1;
+            for (std::size_t side = 0; side < 2 && ends[0] != ends[1]; ++side) {
+                if (largerOnly && side != smaller) {
+                    continue;
+                }
+                LumpNeighbours& own = found[ends[side]];
+                const std::uint32_t other = ends[1 - side];
+                if (own.largest == noIndex || sizes_[other].volume > sizes_[own.largest].volume) {
+                    own.largest = other;
+                }
+                if (const double area = graph_.patchOf(link, side).area; area > own.sharedArea) {
+                    own.sharedArea = area;
+                    own.closest = other;
                 }
             }
         }
+        return found;
     }
-    return offcuts;
-}
 
-/// A surface that passes through itself leaves lumps of negative volume, which the nearest lump that can bear
-/// them takes up.
-void absorbNegativeGroups(const LumpGraph& graph, DisjointSets& groups) {
-    std::vector<MassProperties> masses(graph.lumps.size());
-    for (std::uint32_t lump = 0; lump < masses.size(); ++lump) {
-        MassProperties& mass = masses[groups.find(lump)];
-        mass = combined(mass, graph.lumps[lump].mass);
-    }
-    for (std::uint32_t lump = 0; lump < masses.size(); ++lump) {
-        while (masses[groups.find(lump)].volume <= 0) {
-            const std::uint32_t own = groups.find(lump);
-            const auto apart = [&](std::uint32_t other) {
-                return lengthSquared(graph.lumps[other].mass.center - graph.lumps[lump].mass.center);
-            };
-            std::uint32_t host = noIndex;
-            for (std::uint32_t other = 0; other < masses.size(); ++other) {
-                if (groups.find(other) != own && (host == noIndex || apart(other) < apart(host))) {
-                    host = other;
-                }
+    /// For groups that no cut face joins to anything: the largest of those that lie close by in a cell.
+    std::vector<LumpNeighbours> findBystanders() {
+        const std::vector<std::uint32_t> huddles = findHuddles(graph_, besideShare * rules_.diagonal);
+        std::vector<std::uint32_t> largest = huddles;
+        for (std::uint32_t lump = 0; lump < huddles.size(); ++lump) {
+            std::uint32_t& best = largest[huddles[lump]];
+            best = sizes_[groups_.find(lump)].volume > sizes_[groups_.find(best)].volume ? lump : best;
+        }
+        std::vector<LumpNeighbours> found(huddles.size());
+        for (std::uint32_t lump = 0; lump < huddles.size(); ++lump) {
+            if (const std::uint32_t other = largest[huddles[lump]];
+                groups_.find(other) != groups_.find(lump)) {
+                found[groups_.find(lump)].closest = other;
             }
-            if (host == noIndex) {
-                return;
+        }
+        return found;
+    }
+
+    void joinSlivers() {
+        const std::vector<LumpNeighbours> neighbours = findNeighbours(true);
+        const double factor = rules_.wanted == 0 ? gentleFactor : 1;
+        std::vector<std::uint32_t> slivers;
+        for (std::uint32_t group = 0; group < neighbours.size(); ++group) {
+            if (neighbours[group].largest == noIndex) {
+                continue;
             }
-            const MassProperties both = combined(masses[groups.find(host)], masses[own]);
-            groups.join(own, host);
-            masses[groups.find(own)] = both;
+            const GroupSize &own = sizes_[group], &largest = sizes_[neighbours[group].largest];
+            if (own.volume < factor * (main_[group] ? sliverVolume : offcutVolume) * largest.volume ||
+                own.thickness() < factor * sliverThickness * largest.thickness()) {
+                slivers.push_back(group);
+            }
         }
-    }
-}
-
-bool isClosedByIndices(std::span<const Triangle> triangles) {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> forwards, backwards;
-    for (const Triangle& triangle : triangles) {
-        for (std::uint32_t corner = 0; corner < 3; ++corner) {
-            forwards.emplace_back(triangle[corner], triangle[nextCorner(corner)]);
-            backwards.emplace_back(triangle[nextCorner(corner)], triangle[corner]);
+        for (const std::uint32_t group : slivers) {
+            join(group, neighbours[group].closest);
         }
-    }
-    std::sort(forwards.begin(), forwards.end());
-    std::sort(backwards.begin(), backwards.end());
-    return forwards == backwards;
-}
-
-/// The two sides of a face were cut apart, so their points agree only within rounding. If they do not match
-/// up, the inner caps stay, and the lump is still closed.
-void sewInnerCaps(Lump& lump, const std::vector<bool>& innerPatches, double weldReach) {
-    const auto isInner = [&](std::size_t triangle) {
-        return lump.sources[triangle].patch != noIndex && innerPatches[lump.sources[triangle].patch];
-    };
-    std::vector<std::uint32_t> seam;
-    std::vector<Vec3> seamPoints;
-    for (std::size_t triangle = 0; triangle < lump.triangles.size(); ++triangle) {
-        for (std::size_t corner = 0; corner < 3 && isInner(triangle); ++corner) {
-            seam.push_back(lump.triangles[triangle][corner]);
-            seamPoints.push_back(lump.points[seam.back()]);
-        }
-    }
-    std::vector<std::uint32_t> names(lump.points.size());
-    std::iota(names.begin(), names.end(), 0U);
-    const std::vector<std::uint32_t> leaders = clusterPoints(seamPoints, weldReach);
-    for (std::size_t index = 0; index < seam.size(); ++index) {
-        names[seam[index]] = seam[leaders[index]];
     }
 
-    std::vector<Triangle> triangles;
-    std::vector<FacetSource> sources;
-    for (std::size_t triangle = 0; triangle < lump.triangles.size(); ++triangle) {
-        const auto [a, b, c] = lump.triangles[triangle];
-        if (!isInner(triangle) && names[a] != names[b] && names[b] != names[c] && names[c] != names[a]) {
-            triangles.push_back({names[a], names[b], names[c]});
-            sources.push_back(lump.sources[triangle]);
+    bool hasMass(std::uint32_t lump) {
+        const GroupSize& size = sizes_[groups_.find(lump)];
+        return size.volume > (rules_.sound ? 0 : masslessDepth * rules_.diagonal * size.area);
+    }
+
+    /// A surface that passes through itself leaves lumps that are inside out or flat, which the nearest lump
+    /// with a mass takes up.
+    void joinMassless() {
+        std::vector<std::uint32_t> hosts, guests;
+        std::vector<Vec3> centers;
+        for (std::uint32_t lump = 0; lump < graph_.lumps.size(); ++lump) {
+            if (!hasMass(lump)) {
+                guests.push_back(lump);
+            } else {
+                hosts.push_back(lump);
+            }
+        }
+        if (guests.empty() || hosts.empty()) {
+            return;
+        }
+        for (const std::uint32_t host : hosts) {
+            centers.push_back(boundsOf(graph_.lumps[host].points).center());
+        }
+        const BoxTree tree = BoxTree::ofPoints(centers);
+        for (const std::uint32_t guest : guests) {
+            if (groups_.find(guest) == guest) {
+                join(guest, hosts[tree.nearest(boundsOf(graph_.lumps[guest].points).center())]);
+            }
         }
     }
-    if (isClosedByIndices(triangles)) {
-        lump.triangles = std::move(triangles);
-        lump.sources = std::move(sources);
+
+    /// The smallest go first. Returns whether any was joined.
+    bool joinOffcuts(const std::vector<LumpNeighbours>& neighbours) {
+        std::vector<std::pair<double, std::uint32_t>> offcuts;
+        for (std::uint32_t group = 0; group < neighbours.size(); ++group) {
+            if (neighbours[group].closest != noIndex && !main_[group]) {
+                offcuts.emplace_back(sizes_[group].area, group);
+            }
+        }
+        std::sort(offcuts.begin(), offcuts.end());
+        const std::size_t before = count_;
+        for (const auto& [area, group] : offcuts) {
+            if (count_ > rules_.wanted && !main_[groups_.find(group)]) {
+                join(group, neighbours[group].closest);
+            }
+        }
+        return count_ < before;
     }
-}
+
+    const LumpGraph& graph_;
+    GroupingRules rules_;
+    DisjointSets groups_;
+    std::size_t count_;
+    std::vector<GroupSize> sizes_;
+    std::vector<bool> main_;
+};
 
 } // namespace
 
-LumpGraph linkLumps(std::vector<std::vector<Lump>> lumpsOfCells) {
-    LumpGraph graph{{}, {0}};
-    for (std::vector<Lump>& lumps : lumpsOfCells) {
-        std::move(lumps.begin(), lumps.end(), std::back_inserter(graph.lumps));
-        graph.cellStarts.push_back(static_cast<std::uint32_t>(graph.lumps.size()));
-    }
-    // Most links are found from both sides. But a cut along an edge can leave two caps facing one, so the
-    // smaller caps choose first, and each cap that has been chosen is done.
-    std::vector<LumpLink> candidates = candidateLinks(graph);
-    const auto area = [&](const LumpLink& link) {
-        return graph.lumps[link.lumps[0]].patches[link.patches[0]].area;
-    };
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [&](const LumpLink& a, const LumpLink& b) { return area(a) < area(b); });
-    std::vector<std::vector<bool>> linked;
-    for (const Lump& lump : graph.lumps) {
-        linked.emplace_back(lump.patches.size());
-    }
-    for (const LumpLink& link : candidates) {
-        if (!linked[link.lumps[0]][link.patches[0]]) {
-            linked[link.lumps[0]][link.patches[0]] = linked[link.lumps[1]][link.patches[1]] = true;
-            graph.links.push_back(link);
-        }
-    }
-    return graph;
-}
-
-DisjointSets::Numbering groupLumps(const LumpGraph& graph, std::span<const std::uint32_t> clumps,
-                                   bool gently) {
-    DisjointSets groups(graph.lumps.size());
-    const std::vector<bool> offcuts = joinWithinCells(graph, clumps, groups);
-    const std::vector<LumpNeighbours> neighbours = findLargerNeighbours(graph);
-    std::vector<double> thicknesses(graph.lumps.size());
-    std::transform(graph.lumps.begin(), graph.lumps.end(), thicknesses.begin(), lumpThickness);
-
-    const double factor = gently ? gentleFactor : 1;
-    for (std::uint32_t lump = 0; lump < graph.lumps.size(); ++lump) {
-        const std::uint32_t largest = neighbours[lump].largest;
-        const double share = factor * (offcuts[lump] ? offcutVolume : sliverVolume);
-        if (largest != noIndex && (graph.lumps[lump].mass.volume < share * graph.lumps[largest].mass.volume ||
-                                   thicknesses[lump] < factor * sliverThickness * thicknesses[largest])) {
-            groups.join(lump, neighbours[lump].closest);
-        }
-    }
-    absorbNegativeGroups(graph, groups);
-    return groups.numbered();
-}
-
-Lump fuseLumps(const LumpGraph& graph, std::span<const std::uint32_t> members,
-               std::span<const LumpLink> innerLinks, double weldReach) {
-    Lump fused = graph.lumps[members[0]];
-    std::vector<std::size_t> firstPatches{0};
-    for (const std::uint32_t member : members.subspan(1)) {
-        firstPatches.push_back(fused.patches.size());
-        addLump(fused, graph.lumps[member]);
-    }
-    if (innerLinks.empty()) {
-        return fused;
-    }
-    std::vector<bool> innerPatches(fused.patches.size());
-    for (const LumpLink& link : innerLinks) {
-        for (std::size_t side = 0; side < 2; ++side) {
-            const auto place =
-                std::lower_bound(members.begin(), members.end(), link.lumps[side]) - members.begin();
-            innerPatches[firstPatches[place] + link.patches[side]] = true;
-        }
-    }
-    sewInnerCaps(fused, innerPatches, weldReach);
-    return fused;
+DisjointSets::Numbering groupLumps(const LumpGraph& graph, const GroupingRules& rules) {
+    return LumpGrouper(graph, rules).run();
 }
 
 } // namespace rv

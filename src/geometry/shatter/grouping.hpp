@@ -1,32 +1,21 @@
 // Decides which lumps make a shard together.
 #pragma once
 
-#include "geometry/cut/lumps.hpp"
 #include "geometry/disjoint_sets.hpp"
+#include "geometry/shatter/lump_graph.hpp"
 
 namespace rv {
 
-/// A cap that two lumps share, and its index among the patches of each. The first is not the larger.
-struct LumpLink {
-    std::array<std::uint32_t, 2> lumps{};
-    std::array<std::uint32_t, 2> patches{};
+struct GroupingRules {
+    /// The lumps of a sound mesh never overlap, and each that is no sliver makes a shard. Those of any other
+    /// are joined where they touch within a cell.
+    bool sound = true;
+    /// The count that offcuts of an unsound mesh are joined down to. At 0 the cells are the user's own: only
+    /// what is too fine to simulate is a sliver, and any count will do.
+    std::size_t wanted = 0;
+    double diagonal = 0; ///< m, of the whole solid.
 };
 
-struct LumpGraph {
-    std::vector<Lump> lumps;               ///< Cell by cell.
-    std::vector<std::uint32_t> cellStarts; ///< In `lumps`, with one more for the end.
-    std::vector<LumpLink> links;
-};
-
-LumpGraph linkLumps(std::vector<std::vector<Lump>> lumpsOfCells);
-
-/// Joins each sliver to a neighbour, and the lumps of one cell where their bodies overlap, as `clumps` tells.
-/// With `gently`, only what is too fine to simulate counts as a sliver.
-DisjointSets::Numbering groupLumps(const LumpGraph& graph, std::span<const std::uint32_t> clumps,
-                                   bool gently);
-
-/// The listed lumps, in ascending order, as one, less the caps of the listed links between them.
-Lump fuseLumps(const LumpGraph& graph, std::span<const std::uint32_t> members,
-               std::span<const LumpLink> innerLinks, double weldReach);
+DisjointSets::Numbering groupLumps(const LumpGraph& graph, const GroupingRules& rules);
 
 } // namespace rv

@@ -31,8 +31,7 @@ struct Chord {
 /// Samples a solid along lines through it, which works as well on an eggshell as on a block.
 class InteriorSampler {
 public:
-    explicit InteriorSampler(const ClosedSolid& solid)
-        : solid_(solid), tree_(BoxTree::ofTriangles(solid.points, solid.triangles)) {}
+    InteriorSampler(const ClosedSolid& solid, const BoxTree& tree) : solid_(solid), tree_(tree) {}
 
     const Bounds& bounds() const { return tree_.nodes()[0].bounds; }
 
@@ -102,7 +101,7 @@ private:
     }
 
     const ClosedSolid& solid_;
-    BoxTree tree_;
+    const BoxTree& tree_;
 };
 
 void fillUniformly(const InteriorSampler& sampler, std::size_t total, Random random,
@@ -175,8 +174,9 @@ std::vector<Vec3> radialSeeds(const ClosedSolid& solid, const InteriorSampler& s
     return points;
 }
 
-VoronoiSeeds generateSeeds(const ClosedSolid& solid, Vec3 origin, const FractureSettings& settings) {
-    const InteriorSampler sampler(solid);
+VoronoiSeeds generateSeeds(const ClosedSolid& solid, const BoxTree& tree, Vec3 origin,
+                           const FractureSettings& settings) {
+    const InteriorSampler sampler(solid, tree);
     const Random random(settings.seed);
     const std::size_t total = std::max(settings.pieces, 1U);
     const Vec3 size = sampler.bounds().size();
@@ -202,14 +202,15 @@ VoronoiSeeds generateSeeds(const ClosedSolid& solid, Vec3 origin, const Fracture
 
 } // namespace
 
-VoronoiSeeds placeSeeds(const ClosedSolid& solid, Vec3 origin, const FractureSettings& settings) {
+VoronoiSeeds placeSeeds(const ClosedSolid& solid, const BoxTree& tree, Vec3 origin,
+                        const FractureSettings& settings) {
     VoronoiSeeds seeds;
     if (settings.pattern == SeedPattern::listed) {
         for (const Vec3 point : settings.points) {
             seeds.points.push_back(point - origin);
         }
     } else {
-        seeds = generateSeeds(solid, origin, settings);
+        seeds = generateSeeds(solid, tree, origin, settings);
     }
     const auto leaders = clusterPoints(seeds.points, sameSeedShare * length(boundsOf(solid.points).size()));
     std::size_t kept = 0;

@@ -1,6 +1,7 @@
 // Places the seeds of the Voronoi cells.
 #pragma once
 
+#include "geometry/box_tree.hpp"
 #include "geometry/fracture.hpp"
 #include "geometry/solid/closed_solid.hpp"
 
@@ -14,6 +15,8 @@ struct VoronoiSeeds {
 };
 
 /// `solid` has been moved by `-origin` from the coordinates of `settings`, and the seeds are moved likewise.
-VoronoiSeeds placeSeeds(const ClosedSolid& solid, Vec3 origin, const FractureSettings& settings);
+/// `tree` holds its triangles.
+VoronoiSeeds placeSeeds(const ClosedSolid& solid, const BoxTree& tree, Vec3 origin,
+                        const FractureSettings& settings);
 
 } // namespace rv

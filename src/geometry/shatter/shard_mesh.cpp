@@ -20,23 +20,43 @@ bool looksAlike(Vec3f a, Vec3f b) {
 
 } // namespace
 
-ShardDresser::ShardDresser(Mesh source, const ClosedSolid& solid, const FractureSettings& settings)
-    : skin_(std::move(source)), solid_(solid), insideColor_(settings.insideColor),
+ShardDresser::ShardDresser(Mesh source, const ClosedSolid& solid, Vec3 origin,
+                           const FractureSettings& settings)
+    : skin_(std::move(source)), solid_(solid), origin_(origin), insideColor_(settings.insideColor),
       insideUvScale_(settings.insideUvScale) {
-    turnAsInSolid(skin_, solid);
+    turned_ = turnAsInSolid(skin_, solid);
     completeAttributes(skin_);
     skin_.materials.resize(std::max<std::size_t>(skin_.materials.size(), 1));
     skin_.triangleMaterials.resize(skin_.triangles.size());
     insideSlot_ = materialSlot(skin_.materials, settings.insideMaterial);
 }
 
-ShardDresser::Look ShardDresser::outerLook(std::uint32_t solidTriangle, Vec3 point) const {
+/// The lining of a two-sided sheet stands where the other side is seen.
+std::uint32_t ShardDresser::skinTriangle(std::uint32_t solidTriangle) const {
     const TriangleOrigin& origin = solid_.origins[solidTriangle];
-    Vec3 weights = TrianglePoints::of(solid_.points, solid_.triangles[solidTriangle]).weightsAt(point);
-    if (origin.lining) {
-        std::swap(weights.y, weights.z);
+    return origin.toFront > 0 && origin.reverse != noIndex ? origin.reverse : origin.triangle;
+}
+
+ShardDresser::SkinPlace ShardDresser::placeOnSkin(std::uint32_t solidTriangle, Vec3 point) const {
+    const TriangleOrigin& origin = solid_.origins[solidTriangle];
+    SkinPlace place{skinTriangle(solidTriangle), solid_.at(solidTriangle).weightsAt(point)};
+    if (origin.toFront > 0) {
+        std::swap(place.weights.y, place.weights.z);
+        place.facing = -1;
     }
-    const Triangle& vertices = skin_.triangles[origin.triangle];
+    if (origin.trimmed || place.triangle != origin.triangle || origin.turned != turned_[origin.triangle]) {
+        const TrianglePoints front = solid_.at(solidTriangle - origin.toFront);
+        const TrianglePoints skin = TrianglePoints::of(skin_.positions, skin_.triangles[place.triangle]);
+        place.weights = skin.planeWeightsAt(front.blend(place.weights) + origin_);
+        place.facing *= dot(front.areaVector(), skin.areaVector()) < 0 ? -1.0F : 1.0F;
+    }
+    return place;
+}
+
+ShardDresser::Look ShardDresser::outerLook(std::uint32_t solidTriangle, Vec3 point) const {
+    const SkinPlace place = placeOnSkin(solidTriangle, point);
+    const Vec3 weights = place.weights;
+    const Triangle& vertices = skin_.triangles[place.triangle];
     const auto blend = [&](const auto& values, auto part) {
         return static_cast<float>(values[vertices[0]].*part * weights.x +
                                   values[vertices[1]].*part * weights.y +
@@ -47,7 +67,7 @@ ShardDresser::Look ShardDresser::outerLook(std::uint32_t solidTriangle, Vec3 poi
         normal += skin_.normals[vertices[corner]].as<double>() * weights[corner];
         tangent += skin_.tangents[vertices[corner]].direction.as<double>() * weights[corner];
     }
-    const float facing = origin.lining ? -1.0F : 1.0F;
+    const float facing = place.facing;
     Look look{(normal == Vec3{} ? skin_.normals[vertices[0]] : normalized(normal).as<float>()) * facing};
     look.tangent = squaredTo({tangent.as<float>(), skin_.tangents[vertices[0]].sign * facing}, look.normal);
     look.uv = {blend(skin_.uvs, &Uv::u), blend(skin_.uvs, &Uv::v)};
@@ -93,11 +113,10 @@ Mesh ShardDresser::dress(const Lump& lump) const {
 
     for (std::size_t index = 0; index < lump.triangles.size(); ++index) {
         const auto [triangle, patch] = lump.sources[index];
-        const std::uint32_t source = patch == noIndex ? solid_.origins[triangle].triangle : noIndex;
+        const std::uint32_t source = patch == noIndex ? skinTriangle(triangle) : noIndex;
         Vec3 normal;
         if (source == noIndex) {
-            normal = patch == noIndex ? TrianglePoints::of(solid_.points, solid_.triangles[triangle]).normal()
-                                      : lump.patches[patch].cut.plane.normal;
+            normal = patch == noIndex ? solid_.at(triangle).normal() : lump.patches[patch].cut.plane.normal;
         }
         for (std::uint32_t& corner : mesh.triangles.emplace_back(lump.triangles[index])) {
             const Vec3 point = lump.points[corner];

@@ -9,8 +9,8 @@ namespace rv {
 
 class ShardDresser {
 public:
-    /// `solid` is the repaired `source`, and must outlive this.
-    ShardDresser(Mesh source, const ClosedSolid& solid, const FractureSettings& settings);
+    /// `solid` is the repaired `source`, moved by `-origin`, and must outlive this.
+    ShardDresser(Mesh source, const ClosedSolid& solid, Vec3 origin, const FractureSettings& settings);
 
     /// Outer faces take their attributes from the source. Cut faces, caps over holes and the rims of
     /// shells are flat, in the inside material.
@@ -24,11 +24,22 @@ private:
         Color color;
     };
 
+    /// A place on the source, and the side from which it is seen: 1 for the front, -1 for the back.
+    struct SkinPlace {
+        std::uint32_t triangle = 0;
+        Vec3 weights;
+        float facing = 1;
+    };
+
+    std::uint32_t skinTriangle(std::uint32_t solidTriangle) const;
+    SkinPlace placeOnSkin(std::uint32_t solidTriangle, Vec3 point) const;
     Look outerLook(std::uint32_t solidTriangle, Vec3 point) const;
     Look insideLook(Vec3 normal, Vec3 point) const;
 
-    Mesh skin_; ///< The source, wound as in the solid and with all attributes.
+    Mesh skin_;                ///< The source, wound as in the solid and with all attributes.
+    std::vector<bool> turned_; ///< For each of its triangles.
     const ClosedSolid& solid_;
+    Vec3 origin_;
     std::uint32_t insideSlot_ = 0;
     Color insideColor_;
     double insideUvScale_;

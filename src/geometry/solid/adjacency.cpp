@@ -51,9 +51,9 @@ void renamePoints(MeshAdjacency& adjacency, std::span<const std::uint32_t> names
 }
 
 /// The angle behind `edge`'s triangle, through to `other`'s, which runs the opposite way.
-double solidAngleBetween(const Mesh& mesh, const MeshAdjacency& adjacency, std::uint32_t edge,
+double solidAngleBetween(std::span<const Vec3> points, const MeshAdjacency& adjacency, std::uint32_t edge,
                          std::uint32_t other) {
-    const auto at = [&](std::uint32_t corner) { return mesh.positions[adjacency.pointAt(corner)]; };
+    const auto at = [&](std::uint32_t corner) { return points[adjacency.pointAt(corner)]; };
     const Vec3 axis = normalized(at(nextCorner(edge)) - at(edge));
     const Vec3 first = cross(axis, at(nextCorner(nextCorner(edge))) - at(edge));
     const Vec3 second = cross(axis, at(nextCorner(nextCorner(other))) - at(edge));
@@ -61,12 +61,13 @@ double solidAngleBetween(const Mesh& mesh, const MeshAdjacency& adjacency, std::
     return angle > foldedAngle ? angle : angle + 2 * pi;
 }
 
-void pairCrowdedEdge(const Mesh& mesh, MeshAdjacency& adjacency, std::span<const std::uint32_t> edges) {
+void pairCrowdedEdge(std::span<const Vec3> points, MeshAdjacency& adjacency,
+                     std::span<const std::uint32_t> edges) {
     std::vector<std::tuple<double, std::uint32_t, std::uint32_t>> choices;
     for (std::size_t first = 0; first < edges.size() && edges.size() <= maxTrianglesOnEdge; ++first) {
         for (const std::uint32_t other : edges.subspan(first + 1)) {
             if (adjacency.pointAt(edges[first]) != adjacency.pointAt(other)) {
-                choices.emplace_back(solidAngleBetween(mesh, adjacency, edges[first], other), edges[first],
+                choices.emplace_back(solidAngleBetween(points, adjacency, edges[first], other), edges[first],
                                      other);
             }
         }
@@ -119,11 +120,11 @@ void forEachMeshEdge(const MeshAdjacency& adjacency, std::size_t pointCount, Vis
 }
 
 /// Returns whether any edge has more than two triangles.
-bool pairHalfEdges(const Mesh& mesh, MeshAdjacency& adjacency) {
+bool pairHalfEdges(std::span<const Vec3> points, MeshAdjacency& adjacency) {
     adjacency.mates.assign(3 * adjacency.triangles.size(), noIndex);
     adjacency.openEdges = adjacency.nonManifoldEdges = 0;
     bool crowded = false;
-    forEachMeshEdge(adjacency, mesh.positions.size(), [&](std::span<const std::uint32_t> edges) {
+    forEachMeshEdge(adjacency, points.size(), [&](std::span<const std::uint32_t> edges) {
         if (edges.size() == 1) {
             ++adjacency.openEdges;
         } else if (edges.size() == 2) {
@@ -131,15 +132,15 @@ bool pairHalfEdges(const Mesh& mesh, MeshAdjacency& adjacency) {
             adjacency.mates[edges[1]] = edges[0];
         } else {
             crowded = true;
-            pairCrowdedEdge(mesh, adjacency, edges);
+            pairCrowdedEdge(points, adjacency, edges);
         }
     });
     return crowded;
 }
 
 /// Closes seams whose two sides were rounded differently. Returns whether it found any.
-bool weldOpenSeams(const Mesh& mesh, MeshAdjacency& adjacency) {
-    std::vector<bool> open(mesh.positions.size());
+bool weldOpenSeams(std::span<const Vec3> points, MeshAdjacency& adjacency) {
+    std::vector<bool> open(points.size());
     for (std::uint32_t edge = 0; edge < adjacency.mates.size(); ++edge) {
         if (adjacency.mates[edge] == noIndex && !adjacency.ignored[edge / 3]) {
             open[adjacency.pointAt(edge)] = open[adjacency.pointAt(nextCorner(edge))] = true;
@@ -151,10 +152,10 @@ bool weldOpenSeams(const Mesh& mesh, MeshAdjacency& adjacency) {
         names[point] = point;
         if (open[point]) {
             rim.push_back(point);
-            rimPoints.push_back(mesh.positions[point]);
+            rimPoints.push_back(points[point]);
         }
     }
-    const auto leaders = clusterPoints(rimPoints, seamShare * length(boundsOf(mesh.positions).size()));
+    const auto leaders = clusterPoints(rimPoints, seamShare * length(boundsOf(points).size()));
     bool found = false;
     for (std::size_t index = 0; index < rim.size(); ++index) {
         names[rim[index]] = rim[leaders[index]];
@@ -193,15 +194,15 @@ void MeshAdjacency::joinCorners(DisjointSets& corners, std::uint32_t edge) const
     corners.join(nextCorner(edge), opposed ? mate : nextCorner(mate));
 }
 
-MeshAdjacency findAdjacency(const Mesh& mesh) {
-    MeshAdjacency adjacency{mesh.triangles, std::vector<bool>(mesh.triangles.size())};
-    renamePoints(adjacency, firstEqualPoints(mesh.positions));
-    bool crowded = pairHalfEdges(mesh, adjacency);
-    if (adjacency.openEdges > 0 && weldOpenSeams(mesh, adjacency)) {
-        crowded = pairHalfEdges(mesh, adjacency);
+MeshAdjacency findAdjacency(std::span<const Vec3> points, std::span<const Triangle> triangles) {
+    MeshAdjacency adjacency{{triangles.begin(), triangles.end()}, std::vector<bool>(triangles.size())};
+    renamePoints(adjacency, firstEqualPoints(points));
+    bool crowded = pairHalfEdges(points, adjacency);
+    if (adjacency.openEdges > 0 && weldOpenSeams(points, adjacency)) {
+        crowded = pairHalfEdges(points, adjacency);
     }
     if (crowded && ignoreRepeats(adjacency)) {
-        pairHalfEdges(mesh, adjacency);
+        pairHalfEdges(points, adjacency);
     }
     return adjacency;
 }

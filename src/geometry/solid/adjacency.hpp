@@ -29,6 +29,10 @@ struct MeshAdjacency {
 };
 
 /// Where more than two triangles share an edge, those with solid between them are paired.
-MeshAdjacency findAdjacency(const Mesh& mesh);
+MeshAdjacency findAdjacency(std::span<const Vec3> points, std::span<const Triangle> triangles);
+
+inline MeshAdjacency findAdjacency(const Mesh& mesh) {
+    return findAdjacency(mesh.positions, mesh.triangles);
+}
 
 } // namespace rv

@@ -26,14 +26,6 @@ TrianglePoints sunk(const TrianglePoints& triangle, double depth) {
     return {triangle.a * keep + pull, triangle.b * keep + pull, triangle.c * keep + pull};
 }
 
-bool edgesPierce(const TrianglePoints& probe, const TrianglePoints& target) {
-    const auto pierces = [&](Vec3 from, Vec3 to) {
-        const auto share = target.crossing(from, to - from);
-        return share && *share > 0 && *share < 1;
-    };
-    return pierces(probe.a, probe.b) || pierces(probe.b, probe.c) || pierces(probe.c, probe.a);
-}
-
 void joinCrossingShells(std::span<const ShellTriangle> triangles, const BoxTree& tree,
                         std::span<const double> depths, DisjointSets& crossing) {
     for (const ShellTriangle& triangle : triangles) {
@@ -46,7 +38,7 @@ void joinCrossingShells(std::span<const ShellTriangle> triangles, const BoxTree&
                 const ShellTriangle& other = triangles[index];
                 ++tests;
                 if (crossing.find(other.shell) != crossing.find(triangle.shell) &&
-                    edgesPierce(probe, other.points)) {
+                    probe.pierces(other.points)) {
                     crossing.join(triangle.shell, other.shell);
                 }
             });

@@ -1,13 +1,12 @@
-// Sorts the triangles of a mesh into consistently wound shells.
+// Sorts the triangles of a soup into consistently wound shells.
 #include "geometry/solid/shell.hpp"
 
-#include "geometry/solid/adjacency.hpp"
+#include "geometry/solid/stitch.hpp"
 
 namespace rv {
 namespace {
 
-constexpr double twoSidedCosine = -0.999; ///< Between the normals of a surface and of its own back.
-constexpr double twoSidedVolume = 1e-6;   ///< Of area^1.5; a closed surface that holds less is two-sided.
+constexpr double foldCosine = -0.98; ///< Between the normals of faces that leave no room for a lining.
 
 /// Floods from `start`, marking in `turned` the fewest triangles that make the windings agree.
 /// Where they cannot agree, as on a Moebius strip, the surface is slit.
@@ -42,34 +41,6 @@ std::vector<std::uint32_t> floodShell(MeshAdjacency& adjacency, std::uint32_t st
     return members;
 }
 
-/// A card with a front and a back is closed but empty. Parting the two lets each be thickened as a sheet.
-void partTwoSidedSheet(const Mesh& mesh, MeshAdjacency& adjacency, std::span<const std::uint32_t> members,
-                       const std::vector<bool>& turned) {
-    const auto areaVector = [&](std::uint32_t triangle) {
-        const Vec3 vector = TrianglePoints::of(mesh.positions, adjacency.triangles[triangle]).areaVector();
-        return turned[triangle] ? -vector : vector;
-    };
-    const Vec3 apex = mesh.positions[adjacency.triangles[members[0]][0]];
-    double area = 0, volume = 0;
-    for (const std::uint32_t triangle : members) {
-        const Vec3 vector = areaVector(triangle);
-        area += length(vector);
-        volume += dot(vector, mesh.positions[adjacency.triangles[triangle][0]] - apex) / 3;
-    }
-    if (std::abs(volume) > twoSidedVolume * area * std::sqrt(area)) {
-        return;
-    }
-    for (const std::uint32_t triangle : members) {
-        for (std::uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
-            const std::uint32_t mate = adjacency.mates[edge];
-            if (mate != noIndex &&
-                dot(normalized(areaVector(triangle)), normalized(areaVector(mate / 3))) < twoSidedCosine) {
-                adjacency.mates[edge] = adjacency.mates[mate] = noIndex;
-            }
-        }
-    }
-}
-
 DisjointSets::Numbering numberFans(const MeshAdjacency& adjacency) {
     DisjointSets fans(adjacency.mates.size());
     for (std::uint32_t edge = 0; edge < adjacency.mates.size(); ++edge) {
@@ -80,30 +51,14 @@ DisjointSets::Numbering numberFans(const MeshAdjacency& adjacency) {
     return fans.numbered();
 }
 
-} // namespace
-
-void MeshShell::turnOver() {
-    for (std::size_t index = 0; index < triangles.size(); ++index) {
-        std::swap(triangles[index][1], triangles[index][2]);
-        origins[index].turned = !origins[index].turned;
-    }
-}
-
-std::vector<MeshShell> findShells(const Mesh& mesh, MeshDefects& defects) {
-    MeshAdjacency adjacency = findAdjacency(mesh);
+std::vector<MeshShell> gatherShells(const Soup& soup, MeshAdjacency& adjacency) {
     std::vector<bool> seen = adjacency.ignored, turned(seen.size());
     std::vector<std::vector<std::uint32_t>> memberLists;
     for (std::uint32_t triangle = 0; triangle < seen.size(); ++triangle) {
         if (!seen[triangle]) {
             memberLists.push_back(floodShell(adjacency, triangle, seen, turned));
-            partTwoSidedSheet(mesh, adjacency, memberLists.back(), turned);
         }
     }
-    defects.openEdges = adjacency.openEdges;
-    defects.nonManifoldEdges = adjacency.nonManifoldEdges;
-    defects.repeatedTriangles = adjacency.repeatedTriangles;
-    defects.flippedTriangles = std::count(turned.begin(), turned.end(), true);
-
     const DisjointSets::Numbering fans = numberFans(adjacency);
     std::vector<std::uint32_t> pointOfFan(fans.count, noIndex);
     std::vector<MeshShell> shells;
@@ -113,25 +68,65 @@ std::vector<MeshShell> findShells(const Mesh& mesh, MeshDefects& defects) {
             std::uint32_t& point = pointOfFan[fans.setOf[corner]];
             if (point == noIndex) {
                 point = static_cast<std::uint32_t>(shell.points.size());
-                shell.points.push_back(mesh.positions[adjacency.pointAt(corner)]);
+                shell.points.push_back(soup.points[adjacency.pointAt(corner)]);
             }
             return point;
         };
         for (const std::uint32_t triangle : members) {
             const Triangle corners{pointAt(3 * triangle), pointAt(3 * triangle + 1),
                                    pointAt(3 * triangle + 2)};
-            const bool turn = turned[triangle];
-            shell.triangles.push_back(turn ? Triangle{corners[0], corners[2], corners[1]} : corners);
-            shell.origins.push_back({triangle, turn});
+            shell.triangles.push_back(corners);
+            shell.origins.push_back(soup.origins[triangle]);
+            if (turned[triangle]) {
+                shell.turnOver(shell.triangles.size() - 1);
+            }
             for (std::uint32_t corner = 0; corner < 3; ++corner) {
                 if (adjacency.mates[3 * triangle + corner] == noIndex) {
                     const std::uint32_t from = corners[corner], to = corners[nextCorner(corner)];
-                    shell.border.push_back(turn ? DirectedEdge{to, from} : DirectedEdge{from, to});
+                    shell.border.push_back(turned[triangle] ? DirectedEdge{to, from}
+                                                            : DirectedEdge{from, to});
                 }
             }
         }
     }
     return shells;
+}
+
+} // namespace
+
+void MeshShell::turnInsideOut() {
+    for (std::size_t index = 0; index < triangles.size(); ++index) {
+        turnOver(index);
+    }
+    for (DirectedEdge& edge : border) {
+        std::swap(edge.from, edge.to);
+    }
+}
+
+std::vector<MeshShell> findShells(Soup soup, double crackWidth, MeshDefects& defects) {
+    MeshAdjacency adjacency = findAdjacency(soup.points, soup.triangles);
+    defects.stitchedEdges =
+        adjacency.openEdges > 0 && crackWidth > 0 ? stitchCracks(soup, adjacency, crackWidth) : 0;
+    if (defects.stitchedEdges > 0) {
+        adjacency = findAdjacency(soup.points, soup.triangles);
+    }
+    std::vector<MeshShell> shells = gatherShells(soup, adjacency);
+    defects.openEdges = adjacency.openEdges;
+    defects.nonManifoldEdges = adjacency.nonManifoldEdges;
+    defects.repeatedTriangles += adjacency.repeatedTriangles;
+    return shells;
+}
+
+std::vector<MeshShell> findSheets(const Soup& soup) {
+    MeshAdjacency adjacency = findAdjacency(soup.points, soup.triangles);
+    for (std::uint32_t edge = 0; edge < adjacency.mates.size(); ++edge) {
+        if (const std::uint32_t mate = adjacency.mates[edge];
+            mate != noIndex && (!adjacency.windingsAgree(edge) ||
+                                dot(soup.at(edge / 3).normal(), soup.at(mate / 3).normal()) < foldCosine)) {
+            adjacency.mates[edge] = adjacency.mates[mate] = noIndex;
+        }
+    }
+    return gatherShells(soup, adjacency);
 }
 
 } // namespace rv

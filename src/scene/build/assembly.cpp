@@ -55,20 +55,18 @@ PreparedMesh prepareMesh(Mesh mesh, Drive drive, bool collides) {
         result.shape.mesh = std::move(mesh);
         return result;
     }
-    const MeshMass measured = measureMesh(mesh);
-    result.mass = measured.mass;
+    const ClosedSolid solid = closeMesh(mesh, 0);
+    result.mass = massOf(solid);
     if (!(result.mass.volume > 0)) {
         result.defect = noAreaDefect;
         return result;
     }
     if (drive == Drive::simulated) {
-        result.defect = describe(measured.defects);
-        if (measured.defects.flippedTriangles + measured.defects.insideOutShells > 0) {
-            orientOutwards(mesh);
-        }
+        result.defect = describe(solid.defects);
+        turnAsInSolid(mesh, solid);
     }
     if (collides) {
-        result.shape.parts = convexParts(mesh);
+        result.shape.parts = convexParts(solid);
     }
     completeAttributes(mesh);
     result.shape.mesh = std::move(mesh);
@@ -96,16 +94,21 @@ std::vector<std::uint32_t> shareShards(const ModelParts& parts, const FractureSe
     return shares;
 }
 
-void warnOfFewShards(std::size_t made, std::size_t wanted, SeedPattern pattern, const std::string& source,
-                     Warnings& warnings) {
-    constexpr double closely = 0.7;
-    if (static_cast<double>(made) < closely * static_cast<double>(wanted)) {
-        warnings.push_back(
-            concat(source, " broke into ", countText(made, "piece"), ", not ", wanted, "; ",
-                   pattern == SeedPattern::listed
-                       ? "seeds are in the shape's axes, and should lie apart and inside it"
-                       : "slivers join their neighbours, so spread the cuts wider or ask for fewer"));
+/// Why a fracture missed its count by more than a fifth; empty if it did not. Listed seeds ask for cells,
+/// which may each hold several pieces.
+std::string reasonForCount(const Assembly& assembly, std::size_t wanted, SeedPattern pattern) {
+    const std::size_t made = assembly.elements.size();
+    if (5 * made < 4 * wanted) {
+        return pattern == SeedPattern::listed
+                   ? "seeds are in the shape's axes, and should lie apart and inside it"
+                   : "slivers join their neighbours, so spread the cuts wider or ask for fewer";
     }
+    if (5 * made <= 6 * wanted || pattern == SeedPattern::listed) {
+        return {};
+    }
+    return assembly.elements.back().part > 0
+               ? "each part makes at least one piece, and more where a cell falls into separate lumps"
+               : "each separate lump in a cell makes a piece, as do shells that are apart or only touch";
 }
 
 } // namespace
@@ -177,8 +180,12 @@ Assembly Assembler::fromFracture(const ModelParts& parts, FractureSettings setti
         }
     }
     report.sendTo(warnings_);
-    warnOfFewShards(assembly.elements.size(), wanted, settings.pattern, source, warnings_);
-    return finish(std::move(assembly), source);
+    assembly = finish(std::move(assembly), source);
+    if (const std::string reason = reasonForCount(assembly, wanted, settings.pattern); !reason.empty()) {
+        warnings_.push_back(concat(source, " broke into ", countText(assembly.elements.size(), "piece"),
+                                   ", not ", wanted, "; ", reason));
+    }
+    return assembly;
 }
 
 std::uint32_t Assembler::addShape(Shape shape, Vec3 center) {

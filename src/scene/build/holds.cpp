@@ -1,5 +1,6 @@
 // What holds a body's pieces: a release that has not reached them, anchors and bonds.
 #include "geometry/box_tree.hpp"
+#include "scene/build/loose_parts.hpp"
 #include "scene/build/pieces.hpp"
 
 #include <map>
@@ -29,12 +30,14 @@ Bounds placedBounds(const Mesh& mesh, const Piece& piece) {
     return bounds;
 }
 
-/// The faces that fracture made, which it knows exactly, moved to where each copy starts.
-void addShardFaces(std::span<const Copy> copies, std::vector<SharedFace>& faces) {
+/// Faces in the axes of the assembly, moved to where each copy starts. Only a primitive that is not fractured
+/// has more than one assembly, and those have no faces.
+void addFacesOfCopies(std::span<const Copy> copies, std::span<const SharedFace> own,
+                      std::vector<SharedFace>& faces) {
     std::uint32_t first = 0;
     for (const Copy& copy : copies) {
         const Vec3 stretch = copy.shape.stretch;
-        for (const SharedFace& face : copy.shape.assembly->faces) {
+        for (const SharedFace& face : own) {
             const Vec3 normal = divideEach(face.normal, stretch);
             faces.push_back({first + face.a, first + face.b,
                              copy.position + rotate(copy.orientation, multiplyEach(face.center, stretch)),
@@ -124,14 +127,15 @@ std::size_t anchorPieces(const Body& body, std::size_t first, Model& model) {
     return count;
 }
 
-std::size_t bondPieces(const Body& body, std::span<const Copy> copies, std::size_t first, Model& model) {
+std::string bondPieces(const Body& body, std::span<const Copy> copies, std::size_t first, Model& model) {
     const Bonding& bonding = *body.options().bonds;
     std::vector<SharedFace> faces;
-    addShardFaces(copies, faces);
+    addFacesOfCopies(copies, copies.front().shape.assembly->faces, faces);
     addTouchingFaces(copies, std::span(model.pieces).subspan(first), model, bonding.gap.value_or(0), faces);
-    std::sort(faces.begin(), faces.end(), [](const SharedFace& x, const SharedFace& y) {
-        return std::pair(x.a, x.b) < std::pair(y.a, y.b);
-    });
+    const LooseParts loose =
+        findLooseParts(body, copies.front(), faces, model.pieces.size() - first, first, model);
+    addFacesOfCopies(copies, loose.bridges, faces);
+    faces = sumByPair(std::move(faces));
 
     const Ranged<double> strength = bonding.strength.value_or(body.substance.strength);
     const auto offset = static_cast<std::uint32_t>(first);
@@ -139,7 +143,10 @@ std::size_t bondPieces(const Body& body, std::span<const Copy> copies, std::size
         model.bonds.push_back({offset + face.a, offset + face.b, face.center, face.normal, face.area,
                                strength.draw(copies.front().random.branch(face.a).branch(face.b), "bond")});
     }
-    return faces.size();
+    if (faces.empty()) {
+        return "found nothing to bond; they join the shards, parts or copies of one body where those touch";
+    }
+    return loose.complaint.empty() ? "" : loose.complaint + R"(. A larger "gap" joins them)";
 }
 
 } // namespace rv::scene

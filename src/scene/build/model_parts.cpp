@@ -2,6 +2,7 @@
 
 #include "core/limits.hpp"
 #include "geometry/mesh_tools.hpp"
+#include "geometry/triangle.hpp"
 #include "scene/build/tracks.hpp"
 
 #include <map>
@@ -125,6 +126,25 @@ ModelParts divideModel(const Body& body, const Timing& timing, Warnings& warning
     ModelParts result{{}, {{}}};
     result.meshes.push_back(std::move(whole));
     return result;
+}
+
+const ModelNode& nearestNode(const Body& body, Vec3 point) {
+    const Affine toScene{fileSpaceOf(body).linear(), {}};
+    const ModelNode* nearest = body.model->nodes.data();
+    double least = infinity;
+    for (const ModelNode& node : body.model->nodes) {
+        const Affine place = toScene * node.transform;
+        const Mesh& mesh = body.model->meshes[node.mesh];
+        for (const Triangle& corners : mesh.triangles) {
+            const auto [a, b, c] = TrianglePoints::of(mesh.positions, corners);
+            if (const double apart = TrianglePoints{place * a, place * b, place * c}.distanceSquared(point);
+                apart < least) {
+                least = apart;
+                nearest = &node;
+            }
+        }
+    }
+    return *nearest;
 }
 
 } // namespace rv::scene

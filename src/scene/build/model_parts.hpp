@@ -21,4 +21,7 @@ struct ModelParts {
 /// `timing` gives the span over which an animation has to be rigid.
 ModelParts divideModel(const Body& body, const Timing& timing, Warnings& warnings);
 
+/// The node whose faces come nearest to a point, given in metres and with Y up.
+const ModelNode& nearestNode(const Body& body, Vec3 point);
+
 } // namespace rv::scene

@@ -15,7 +15,7 @@ void addPieces(const Body& body, std::uint32_t index, std::span<const Copy> copi
 void sweepRelease(const Body& body, std::size_t first, Model& model);
 /// Returns how many pieces were pinned.
 std::size_t anchorPieces(const Body& body, std::size_t first, Model& model);
-/// Returns how many bonds were made.
-std::size_t bondPieces(const Body& body, std::span<const Copy> copies, std::size_t first, Model& model);
+/// Returns what is amiss, to follow "bonds" in a warning; empty if nothing is.
+std::string bondPieces(const Body& body, std::span<const Copy> copies, std::size_t first, Model& model);
 
 } // namespace rv::scene
