@@ -66,6 +66,7 @@ Json outcomeAsJson(const JobOutcome& outcome) {
                {"seconds", outcome.seconds}};
     if (outcome.failure) {
         entry["error"] = outcome.failure->what();
+        entry["warnings"] = outcome.failure->warnings();
     }
     if (outcome.manifest) {
         addBakeFacts(entry, outcome);

@@ -43,6 +43,7 @@ std::vector<JobOutcome> bakeOnce(const BatchRequest& request, const Arguments& a
             console.summary(alone ? longSummary(outcome) : shortSummary(outcome));
         }
         if (outcome.failure) {
+            console.warn(sceneLabel(outcome.source, outcome.variant), outcome.failure->warnings());
             console.error(outcome.failure->what());
         }
     };

@@ -44,7 +44,12 @@ int runCommand(Arguments arguments) {
     setThreadCount(arguments.threads);
     selectSimd(arguments.simd);
     Console console(arguments);
-    return command.run(arguments, console);
+    try {
+        return command.run(arguments, console);
+    } catch (const Error& error) {
+        console.warn({}, error.warnings());
+        throw;
+    }
 }
 
 } // namespace

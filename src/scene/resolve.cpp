@@ -1,6 +1,7 @@
 #include "scene/resolve.hpp"
 
 #include "scene/keys/keys.hpp"
+#include "scene/label.hpp"
 #include "scene/materials.hpp"
 #include "scene/node_choice.hpp"
 
@@ -241,10 +242,12 @@ void warnOfOtherTakeSpan(SceneContents& contents, const Value& root) {
     const bool differs = (!root.has("start_frame") && first != timing.startFrame) ||
                          (!root.has("frames") && end != timing.startFrame + timing.frames);
     if (stating != nullptr && !contents.poses && differs && end > first) {
-        contents.warnings.push_back(concat(
-            stating->model->path, ": its take runs from ", secondsText(span.start), " to ", secondsText(span.end),
-            ", but frames ", timing.startFrame, " to ", timing.startFrame + timing.frames - 1,
-            " are baked; to match it, set start_frame = ", numberText(first), " and frames = ", numberText(end - first)));
+        contents.warnings.push_back(concat(stating->model->path, ": its take runs from ",
+                                           secondsText(span.start), " to ", secondsText(span.end),
+                                           ", but frames ", timing.startFrame, " to ",
+                                           timing.startFrame + timing.frames - 1,
+                                           " are baked; to match it, set start_frame = ", numberText(first),
+                                           " and frames = ", numberText(end - first)));
     }
 }
 
@@ -311,12 +314,14 @@ void resolveScene(SceneContents& contents, const Value& root) {
     checkRoundShapes(contents.bodies, bodies);
     resolveMaterials(contents, root, bodies);
     resolveGroups(contents.bodies, bodies);
-    readModels(contents, bodies);
-    if (contents.poseFile) {
-        readPoses(contents, root);
-        warnOfKeysThatPosesReplace(contents, root);
-    }
-    settleFrames(contents, root);
+    withWarnings(contents.warnings, [&] {
+        readModels(contents, bodies);
+        if (contents.poseFile) {
+            readPoses(contents, root);
+            warnOfKeysThatPosesReplace(contents, root);
+        }
+        settleFrames(contents, root);
+    });
     warnOfOtherTakeSpan(contents, root);
     warnOfIdleKeys(contents, bodies);
 }

@@ -43,12 +43,14 @@ Source loadSource(const Path& file, const std::vector<std::string>& overrides, c
 std::string sceneLabel(const Path& file, const std::string& variant = {});
 
 /// Runs `work`, putting the scene's name before any error: the solver and the encoder know nothing of files.
+/// The error takes the scene's warnings with it.
 template <typename Work>
 auto withSceneInErrors(const Source& source, Work work) {
     try {
         return work();
     } catch (const Error& error) {
-        throw Error(error.fault(), concat(sceneLabel(source.file, source.scene.variant), ": ", error.what()));
+        throw Error(error.fault(), concat(sceneLabel(source.file, source.scene.variant), ": ", error.what()),
+                    source.warnings);
     }
 }
 

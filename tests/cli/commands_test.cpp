@@ -168,4 +168,24 @@ TEST_CASE("what is asked for and not given is warned of") {
     CHECK_THAT(here.expect(0, "rigidvat verify out").err, mentions("a 16-bit import cannot hold"));
 }
 
+TEST_CASE("a failed command prints the warnings gathered so far") {
+    const Workspace here;
+    here.write("set.obj", "o card\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\no UCX_card\nf 1 3 2\n");
+    here.write("a.json",
+               R"({"frames": 2, "bodies": [{"shape": {"mesh": "set.obj"}}, {"shape": {"box": 1}}]})");
+    // While reading models, while building pieces, and while simulating.
+    for (const char* fault : {"bodies.1.shape.mesh=absent.obj",
+                              "bodies.1.scale=1e6 --set bodies.1.shape.box=9", "bodies.1.torque=1e18,0,0"}) {
+        for (const char* command : {"bake", "simulate -o a.csv"}) {
+            const std::string line = concat("rigidvat ", command, " a.json --set ", fault);
+            const std::string printed = here.expect(2, line).err;
+            CHECK_THAT(printed, mentions("warning: a.json: set.obj (bodies[0]): collision nodes"));
+            CHECK(printed.find("warning: ") < printed.find("error: "));
+            CHECK_THAT(here.expect(2, line + " --quiet").err, !mentions("warning"));
+        }
+    }
+    const auto failed = here.json("rigidvat bake a.json --set bodies.1.torque=1e18,0,0", 2).at("bakes").at(0);
+    CHECK_THAT(failed.at("warnings").at(1).get<std::string>(), mentions("is open"));
+}
+
 } // namespace rv::test
