@@ -59,6 +59,31 @@ std::vector<ConvexPart> shardParts(const LumpGraph& graph, const ShardPlan& plan
     return decompose(std::move(lumps), shardEffort, holes);
 }
 
+/// Lumps that lie well apart in a cell are no risk to each other.
+void markShardsThatMayOverlap(const LumpGraph& graph, std::span<const ShardPlan> plans,
+                              std::span<const std::uint32_t> shardOf, std::span<Shard> shards) {
+    for (std::size_t index = 0; index < plans.size(); ++index) {
+        shards[index].mayOverlap = plans[index].lumps.size() > shardEffort.maxLumps;
+    }
+    for (std::size_t cell = 0; cell + 1 < graph.cellStarts.size(); ++cell) {
+        const std::uint32_t first = graph.cellStarts[cell], count = graph.cellStarts[cell + 1] - first;
+        const auto owners = shardOf.subspan(first, count);
+        if (std::adjacent_find(owners.begin(), owners.end(), std::not_equal_to()) == owners.end()) {
+            continue;
+        }
+        std::vector<Bounds> boxes;
+        for (const Lump& lump : std::span(graph.lumps).subspan(first, count)) {
+            boxes.push_back(boundsOf(lump.points));
+        }
+        const BoxTree tree(boxes);
+        for (std::uint32_t own = 0; own < count; ++own) {
+            bool& marked = shards[owners[own]].mayOverlap;
+            tree.forEachOverlap(
+                boxes[own], [&](std::uint32_t other) { marked = marked || owners[other] != owners[own]; });
+        }
+    }
+}
+
 /// Only a surface that passes through itself leaves such a cap.
 bool hasTangledCap(const Lump& lump, double leastArea) {
     return std::any_of(lump.patches.begin(), lump.patches.end(),
@@ -128,6 +153,7 @@ Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
         }
     });
 
+    markShardsThatMayOverlap(graph, plans, groups.setOf, result.shards);
     result.faces = findSharedFaces(graph, groups.setOf, sound, touching);
     result.defects.lostArea = lostShareOfSkin(solid, graph);
     moveBack(result, origin);

@@ -44,8 +44,9 @@ struct FractureSettings {
 struct Shard {
     Mesh mesh; ///< Closed, with normals, UVs and tangents.
     MassProperties mass;
-    /// They stay within the shard's own cell, so they touch those of its neighbours but do not overlap them.
+    /// They stay within the shard's own cells, so they touch those of its neighbours but do not overlap them,
     std::vector<ConvexPart> parts;
+    bool mayOverlap = false; ///< unless this is set: it shares a cell, or its parts wrap lumps of several.
 };
 
 struct Fracture {

@@ -91,11 +91,15 @@ private:
 
     void noteFamilies() {
         for (const Copy& copy : copies_) {
-            const Assembly::Element* before = nullptr;
+            std::optional<std::uint32_t> part;
+            std::uint32_t family = 0;
             for (const Assembly::Element& element : copy.shape.assembly->elements) {
-                const bool same = before != nullptr && before->part == element.part;
-                families_.push_back(same ? families_.back() : static_cast<std::uint32_t>(families_.size()));
-                before = &element;
+                const auto own = static_cast<std::uint32_t>(families_.size());
+                if (!element.mayOverlap && part != element.part) {
+                    part = element.part;
+                    family = own;
+                }
+                families_.push_back(element.mayOverlap ? own : family);
             }
         }
     }
@@ -154,7 +158,7 @@ private:
     Model model_;
     ShapeLibrary library_;
     std::vector<Copy> copies_;            ///< Of the body being added.
-    std::vector<std::uint32_t> families_; ///< For each piece, the first shard of the same cut.
+    std::vector<std::uint32_t> families_; ///< For each piece, the first that it is sure to keep out of.
 };
 
 } // namespace

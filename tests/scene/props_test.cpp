@@ -89,10 +89,12 @@ void dropProp(const Path& file) {
     CHECK_THAT(built.warnings, !mentions("lost about"));
     const Ending ending = playOut(built);
     CHECK(ending.lowest > -0.005);
+    CHECK_THAT(ending.warnings, !mentions("inside each other"));
     double gain = 0;
     for (std::size_t index = 0; index < built.pieces.size(); ++index) {
         const Piece& piece = built.pieces[index];
-        gain += piece.mass * (lengthSquared(ending.poses.velocity[index]) / 2 + 9.81 * (ending.poses.position[index].y - piece.position.y));
+        gain += piece.mass * (lengthSquared(ending.poses.velocity[index]) / 2 +
+                              9.81 * (ending.poses.position[index].y - piece.position.y));
     }
     CHECK(gain < 0);
 }
@@ -177,6 +179,16 @@ TEST_CASE("Things whose meshes do not overlap do not push each other apart") {
     CHECK(
         furthest(
             R"({"gravity": [0, 0, 0], "bodies": [{"shape": {"mesh": "tub.obj"}}, {"shape": {"box": 0.9}, "position": [0.5, 0.452, 0.5]}]})") <
+        0.001);
+    // The walls and the block in the corner fall in one cell, but make two pieces.
+    folder.write("corner.obj", "v 0 0 0\nv 1 0 0\nv 1 .1 0\nv .1 .1 0\nv .1 1 0\nv 0 1 0\nv 0 0 9\nv 1 0 "
+                               "9\nv 1 .1 9\nv .1 .1 9\nv .1 1 9\nv 0 1 9\n"
+                               "f 1 6 5 4 3 2\nf 7 8 9 10 11 12\nf 1 2 8 7\nf 2 3 9 8\nf 3 4 10 9\nf 4 5 11 "
+                               "10\nf 5 6 12 11\nf 6 1 7 12\n" +
+                                   boxObj({0.15, 0.15, 4}, {0.4, 0.4, 5}));
+    CHECK(
+        furthest(
+            R"({"gravity": [0, 0, 0], "bodies": [{"shape": {"mesh": "corner.obj"}, "fracture": {"pieces": 1}}]})") <
         0.001);
     CHECK(furthest(R"({"ground": {}, "bodies": [{"shape": {"mesh": "card.obj"}}]})") < 0.001);
     CHECK(

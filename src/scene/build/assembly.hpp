@@ -13,6 +13,7 @@ struct Assembly {
         std::uint32_t part = 0; ///< Shards of one part have the same.
         std::string name;
         std::shared_ptr<const Track> track; ///< Of an animated part.
+        bool mayOverlap = false;            ///< As in Shard.
     };
 
     std::vector<Element> elements;

@@ -176,7 +176,9 @@ private:
 } // namespace
 
 void makeRoomForNeighbours(Model& model, std::span<const std::uint32_t> families) {
-    if (families.empty() || (families.front() == families.back() && (families.size() > 1 || !model.ground))) {
+    const bool alike =
+        std::adjacent_find(families.begin(), families.end(), std::not_equal_to()) == families.end();
+    if (alike && (families.size() > 1 || !model.ground)) {
         return;
     }
     std::vector<std::uint8_t> loose(model.shapes.size());
