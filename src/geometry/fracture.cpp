@@ -4,6 +4,7 @@
 #include "core/parallel.hpp"
 #include "geometry/hull/decompose.hpp"
 #include "geometry/mesh_tools.hpp"
+#include "geometry/shatter/buried_caps.hpp"
 #include "geometry/shatter/cells.hpp"
 #include "geometry/shatter/grouping.hpp"
 #include "geometry/shatter/shard_mesh.hpp"
@@ -21,6 +22,7 @@ constexpr std::size_t holeSamplesPerShard = 8, fewestHoleSamples = 512, mostHole
 constexpr std::size_t shardMassLines = 1024;
 constexpr double sewingShare = 10 * onPlaneShare; ///< Of the diagonal; points this near are one across a cut.
 constexpr double touchingShare = 1e-4;            ///< Of the diagonal; shells this near are bonded.
+constexpr double buriedCapShare = 2e-4;           ///< Of the diagonal.
 
 struct ShardPlan {
     std::vector<std::uint32_t> lumps;
@@ -141,13 +143,12 @@ Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
     }
     result.shards.resize(plans.size());
     parallelForEach(plans.size(), [&](std::size_t index) {
-        const Lump whole =
-            fuseLumps(graph, plans[index].lumps, plans[index].innerLinks, sewingShare * diagonal);
-        const bool exact =
-            sound && !hasTangledCap(whole, touching * touching) && isPossible(whole.mass, whole.points);
-        result.shards[index] = {dresser.dress(whole),
-                                exact ? whole.mass
-                                      : unitedMass(whole.points, whole.triangles, shardMassLines)};
+        Lump whole = fuseLumps(graph, plans[index].lumps, plans[index].innerLinks, sewingShare * diagonal);
+        if (!sound || hasTangledCap(whole, touching * touching) || !isPossible(whole.mass, whole.points)) {
+            whole.mass = unitedMass(whole.points, whole.triangles, shardMassLines);
+            sinkBuriedCaps(whole, buriedCapShare * diagonal);
+        }
+        result.shards[index] = {dresser.dress(whole), whole.mass};
         if (holes) {
             result.shards[index].parts = shardParts(graph, plans[index], *holes);
         }

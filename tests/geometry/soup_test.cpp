@@ -106,6 +106,12 @@ TEST_CASE("Overlapping shells count once, in the mass and in the faces between s
     const Fracture halves = fracture(cubes, across);
     REQUIRE(halves.faces.size() == 1);
     CHECK(halves.faces[0].area == Approx(1).epsilon(0.02));
+    // Of the two cut faces, one is flat and the other lies under it.
+    Mesh flat = halves.shards[0].mesh;
+    std::erase_if(flat.triangles, [&](const Triangle& corners) {
+        return normalized(areaVectorOf(flat, corners)).x < 1 - 1e-12;
+    });
+    CHECK(surfaceArea(flat) == Approx(1));
 
     // Two unit balls, a radius apart, share 5/16 of one.
     Mesh ball = makeSphere(1, 32).mesh;
