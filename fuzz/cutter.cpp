@@ -91,7 +91,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         }
         volume += shard.mass.volume;
     }
-    require(result.defects.lostArea < 1e-3);
+    // A listed cut can lie exactly in a face with nothing behind it, which is then lost, with a warning.
+    require(result.defects.lostArea < 1e-3 ||
+            (settings.pattern == SeedPattern::listed && !result.defects.isSound()));
     // Where shells overlap the mass is sampled, and these are often too fine for that to be close.
     require(!result.defects.isSound() ||
             std::abs(volume - measureMesh(mesh, settings.thickness).mass.volume) < 1e-6);
