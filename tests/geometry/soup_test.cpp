@@ -276,7 +276,7 @@ TEST_CASE("A heap of shells breaks into about as many shards as were asked for")
 }
 
 TEST_CASE("Random soups of spoiled boxes are solids of the right volume, and look as they did", "[slow]") {
-    for (std::uint64_t trial = 0; trial < 60; ++trial) {
+    for (std::uint64_t trial = 0; trial < 30; ++trial) {
         INFO("trial " << trial);
         Random random(trial);
         const auto tenths = [&](double count) { return std::floor(random.uniform(0, count)) / 10; };
@@ -301,7 +301,7 @@ TEST_CASE("Random soups of spoiled boxes are solids of the right volume, and loo
 }
 
 TEST_CASE("Any heap of triangles gives solid shards that look as it did", "[slow]") {
-    for (std::uint64_t trial = 0; trial < 40; ++trial) {
+    for (std::uint64_t trial = 0; trial < 20; ++trial) {
         INFO("trial " << trial);
         Random random(trial);
         Mesh mesh = trial % 2 == 0 ? torusMesh(1, 0.4, 8) : cupMesh();

@@ -70,18 +70,21 @@ bool hasPositiveInertia(const Piece& piece) {
     return piece.mass > 0 && m.x.x > 0 && m.x.x * m.y.y > m.x.y * m.x.y && determinant(m) > 0;
 }
 
-/// Scaled to 1.5 m, cut into 30 bonded pieces of brick, tilted, and dropped 2 m for 90 frames.
+/// Scaled to 1.5 m, tilted, and dropped 2 m for 90 frames: first in one piece, then as 30 bonded ones of
+/// brick.
 void dropProp(const Path& file) {
     INFO(toText(file));
     const Bounds own = worldBounds(buildText(oneMesh(file, R"("keyframes": [{"time": 0, "scale": 1}])")), 0);
     const double scale = 1.5 / largest(own.size());
     const Vec3 place = Vec3{0, 2, 0} - Vec3{own.center().x, own.low.y, own.center().z} * scale;
-    const Built built = buildText(oneMesh(
-        file,
-        concat(
-            R"("material": "brick", "fracture": {"pieces": 30}, "bonds": true, "rotation_degrees": [12, 0, 8], )",
-            R"("scale": )", scale, R"(, "position": [)", place.x, ',', place.y, ',', place.z, ']'),
-        R"("frames": 90, "seed": 1, "ground": {})"));
+    const std::string scene =
+        oneMesh(file,
+                concat(R"("material": "brick", "rotation_degrees": [12, 0, 8], "scale": )", scale,
+                       R"(, "position": [)", place.x, ',', place.y, ',', place.z, ']'),
+                R"("frames": 90, "seed": 1, "ground": {})");
+    CHECK(playOut(buildText(scene)).lowest > -0.005);
+
+    const Built built = buildText(scene, {"bodies.0.fracture.pieces=30", "bodies.0.bonds=true"});
     CHECK(std::all_of(built.pieces.begin(), built.pieces.end(), hasPositiveInertia));
     if (built.pieces.size() != Approx(30).margin(6)) {
         CHECK_THAT(built.warnings, mentions("pieces, not 30; "));

@@ -234,6 +234,7 @@ private:
         if (guests.empty() || hosts.empty()) {
             return;
         }
+        centers.reserve(hosts.size());
         for (const std::uint32_t host : hosts) {
             centers.push_back(boundsOf(graph_.lumps[host].points).center());
         }

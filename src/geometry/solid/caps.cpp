@@ -225,6 +225,7 @@ void fillHoles(CappedShell& shell, std::span<const HoleOutline> holes) {
             rimNormals = findRimNormals(shell);
         }
         std::vector<Vec3> rims;
+        rims.reserve(edges.size());
         for (const DirectedEdge& edge : edges) {
             rims.push_back(rimNormals[{edge.from, edge.to}]);
         }
