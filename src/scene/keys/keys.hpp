@@ -41,6 +41,7 @@ Fields<BodyOptions> modelFields();
 Fields<BodyOptions> copyFields();
 Fields<BodyOptions> driveFields();
 Fields<BodyOptions> destructionFields();
+Fields<BodyFracture> cutFields();
 
 inline constexpr Span densities{1e-6, 1e9, "kg/m^3", "concrete is about 2400"};
 inline constexpr Span frictions{0, 100, "", "ice is about 0.05, rubber about 1"};
