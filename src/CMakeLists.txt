@@ -1,4 +1,4 @@
-foreach(layer core formats geometry dynamics vat scene engines stored source check preview bake batch cli api)
+foreach(layer core formats geometry joints dynamics vat scene engines stored source check preview bake batch cli api)
   add_subdirectory(${layer})
 endforeach()
 

@@ -9,9 +9,9 @@
 
 namespace rv {
 
-/// A blow between two things, or a bond that broke.
+/// A blow between two things, or a bond or a joint that broke.
 struct Event {
-    enum class Kind : std::uint8_t { impact, fracture };
+    enum class Kind : std::uint8_t { impact, fracture, jointBreak };
     static constexpr std::uint32_t ground = ~0U;
 
     Kind kind = Kind::impact;
@@ -21,6 +21,7 @@ struct Event {
     double impulse = 0;              ///< N s
     double area = 0;                 ///< m^2 of the face that a break lays open ...
     Vec3 normal;                     ///< ... which looks from `a` to `b`.
+    std::uint32_t joint = 0;         ///< Index in the scene's `joints`, of one that broke.
 };
 
 /// How near one of the scene's bonded bodies came to breaking.

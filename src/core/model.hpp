@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/force.hpp"
+#include "core/joint.hpp"
 #include "core/mesh.hpp"
 #include "core/poses.hpp"
 #include "core/track.hpp"
@@ -142,6 +143,7 @@ struct Model {
     std::vector<Piece> pieces;
     std::size_t bakedCount = 0;
     std::vector<Bond> bonds;
+    std::vector<Joint> joints;
     std::vector<std::shared_ptr<const Force>> forces;
 };
 

@@ -1,4 +1,4 @@
-rigidvat_layer(dynamics USES core geometry LIBRARIES Eigen3::Eigen hwy::hwy)
+rigidvat_layer(dynamics USES core geometry joints LIBRARIES Eigen3::Eigen hwy::hwy)
 # Eigen then sums in one order on every processor.
 target_compile_definitions(rigidvat_dynamics PRIVATE EIGEN_DONT_VECTORIZE)
 

@@ -86,6 +86,45 @@ struct Contact {
     double ballastTime = 0.1; ///< s in which ballast fades. Each change makes the contacts settle anew.
 };
 
+/// How joints and welds hold. See solver/joints/mechanism.hpp and solver/welds.hpp.
+struct Joints {
+    /// rad/s at which the whole mass of a mechanism would ring on one joint, so that its weight opens each by
+    /// 0.4 micrometres. With no give at all, two hinges on one door could not share its weight.
+    double rate = 5000;
+    /// Times the mass of a joint's lighter body, in a substep. More would drown that mass in rounding.
+    double greatestFirmness = 1e9;
+    double mendingTime =
+        1.0 / 480;             ///< s in which a joint that has come apart closes, without overshooting ...
+    double fastestMending = 2; ///< ... at up to so many m/s or rad/s. Faster would fling what it touches.
+
+    /// The substep of an island that touches nothing, as a share of the time in which its small bodies fall
+    /// through their own radius. Joints are solved exactly, so it only has to follow their swing ...
+    double substepPerFall = 0.05;
+    double coarsestSubstep = 1.0 / 240; ///< ... up to so many s. A spring of 12 Hz is then 1% slow.
+    double turnPerSubstep = 0.15; ///< rad of the fastest jointed body. With more, a top precesses 1% wrong.
+    double greatestTurn = 0.6;    ///< rad a substep, past which no guess at a joint's curve is of use.
+    double noticedCurve = 2e-3;   ///< rad^2 by which that guess may be off: a thousandth of an arm.
+    /// Of each kind of second thought in one substep. Whatever is left over is taken up in the next.
+    unsigned mostRounds = 6;
+
+    /// Times its inertia that tension may ask of a body before the substep is solved again. At 4 it is
+    /// unstable.
+    double greatestLack = 2;
+    double steadyingLag = 0.25; ///< Substeps by which lent inertia lags, so that a chain stops ringing.
+
+    double jerkTime = 1.0 / 60; ///< s over which a jerk counts as a force, whatever the substep.
+    /// Of its strength, that a joint gives as it breaks. With all of it, the links beside it would break too.
+    double partingShare = 0.9;
+    /// m/s^2 at most by which joints are expected to swing a body off its line, when contacts are looked for.
+    double greatestTug = 500;
+    /// s for which a body that only hangs must stay within Sleep::unseenTremor. The usual test would freeze a
+    /// long pendulum at the end of its swing.
+    double hangingTime = 1;
+
+    double weldFrequency = 0.22; ///< Cycles a substep. At 0.4 a row of welds shakes itself apart.
+    double weldDamping = 20; ///< A ratio so high that a whole row, which sways far more slowly, settles too.
+};
+
 /// When an island has come to rest.
 struct Sleep {
     double stillTime = 0.5;       ///< s for which no point strays by its slop. Less can freeze a slow topple.
@@ -137,6 +176,7 @@ inline constexpr Clock clock;
 inline constexpr Pace pace;
 inline constexpr Touch touch;
 inline constexpr Contact contact;
+inline constexpr Joints joints;
 inline constexpr Sleep sleep;
 inline constexpr Bonds bonds;
 inline constexpr Air air;

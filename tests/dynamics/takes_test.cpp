@@ -3,6 +3,7 @@
 #include "core/rotation.hpp"
 #include "core/text.hpp"
 #include "dynamics/revision.hpp"
+#include "jointed.hpp"
 #include "models.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"

@@ -14,14 +14,18 @@ std::string bodyNumberText(const Model& model, std::uint32_t piece) {
     return piece == Event::ground ? "null" : std::to_string(model.pieces[piece].body);
 }
 
+const char* nameOf(Event::Kind kind) {
+    return kind == Event::Kind::impact ? "impact" : (kind == Event::Kind::fracture ? "break" : "joint_break");
+}
+
 std::string eventText(const Model& model, const Event& event) {
     const double time = event.time - model.timing.timeOf(0);
-    return concat(R"({"kind": ")", event.kind == Event::Kind::impact ? "impact" : "break", R"(", "time": )",
-                  exactText(time), R"(, "frame": )", time * model.timing.fps, R"(, "position": [)",
-                  event.position.x, ", ", event.position.y, ", ", event.position.z, R"(], "pieces": [)",
-                  pieceNumberText(model, event.a), ", ", pieceNumberText(model, event.b), R"(], "bodies": [)",
-                  bodyNumberText(model, event.a), ", ", bodyNumberText(model, event.b), R"(], "impulse": )",
-                  event.impulse, "}");
+    return concat(R"({"kind": ")", nameOf(event.kind), R"(", "time": )", exactText(time), R"(, "frame": )",
+                  time * model.timing.fps, R"(, "position": [)", event.position.x, ", ", event.position.y,
+                  ", ", event.position.z, R"(], "pieces": [)", pieceNumberText(model, event.a), ", ",
+                  pieceNumberText(model, event.b), R"(], "bodies": [)", bodyNumberText(model, event.a), ", ",
+                  bodyNumberText(model, event.b), R"(], "impulse": )", event.impulse,
+                  event.kind == Event::Kind::jointBreak ? concat(R"(, "joint": )", event.joint) : "", "}");
 }
 
 } // namespace

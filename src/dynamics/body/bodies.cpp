@@ -26,7 +26,7 @@ Group piecesOf(const RigidBody& body) {
 Bodies::Bodies(const Flight& flight, std::span<const Group> clusters, Colliders& colliders)
     : rigid(flight.model().pieces.size() + 1), activity(rigid.size(), Activity::removed),
       motions(flight, rigid.size() - 1), reach(rigid.size()), size(rigid.size()), acceleration(rigid.size()),
-      pressedUntil(rigid.size(), -infinity), ballast(rigid.size()), model_(flight.model()),
+      tug(rigid.size()), pressedUntil(rigid.size(), -infinity), ballast(rigid.size()), model_(flight.model()),
       colliders_(colliders), bodyOf_(model_.pieces.size(), noBody), memberOf_(model_.pieces.size()) {
     const auto start = [this](std::span<const std::uint32_t> pieces, MovingBody moving) {
         create(pieces, std::move(moving), {}, 0);
@@ -107,7 +107,7 @@ void Bodies::create(std::span<const std::uint32_t> pieces, MovingBody moving, Ve
         force += model_.pieces[pieces[index]].load.force;
     }
     acceleration[id] = static_cast<float>(length(model_.gravity + force / rigid[id].mass));
-    ballast[id] = 0;
+    ballast[id] = tug[id] = 0;
     activity[id] = restraintOf(id, now);
     motions.setBody(id, rigid[id], turn);
     motions.setMotion(id, moving.motion, now);
@@ -154,7 +154,7 @@ void Bodies::placeCollider(Collider& collider, const Motion& motion, double hori
     const Vec3 center = collider.convex != nullptr ? collider.convex->center : Vec3{};
     collider.moveTo(motion.position, rotate(motion.orientation, member.offset) + rotation * center, rotation);
     collider.setVelocities(motion.velocity, motion.angularVelocity, horizon);
-    collider.acceleration = isAwake(collider.body) ? acceleration[collider.body] : 0;
+    collider.acceleration = isAwake(collider.body) ? acceleration[collider.body] + tug[collider.body] : 0;
 }
 
 void Bodies::halt(BodyId id, Activity state) {

@@ -31,11 +31,13 @@ public:
     std::vector<Activity> activity;
     /// Each as at the start of its step. Only those that are awake have a departure.
     FlightBatch motions;
-    std::vector<double> reach;        ///< m from the centre of mass to the farthest point that collides.
-    std::vector<double> size;         ///< m. That of its largest collider.
-    std::vector<float> acceleration;  ///< m/s^2 from gravity and constant force.
-    std::vector<double> pressedUntil; ///< s. The end of the last step in which it took an impulse.
-    std::vector<double> ballast;      ///< kg that the solver adds to its mass. See solver/ballast.hpp.
+    std::vector<double> reach;       ///< m from the centre of mass to the farthest point that collides.
+    std::vector<double> size;        ///< m. That of its largest collider.
+    std::vector<float> acceleration; ///< m/s^2 from gravity and constant force.
+    std::vector<float> tug;          ///< m/s^2 that ties may add to that, going by its last step.
+    std::vector<double>
+        pressedUntil;            ///< s. The end of the last step in which a contact or a weld pressed on it.
+    std::vector<double> ballast; ///< kg that the solver adds to its mass. See solver/ballast.hpp.
 
     BodyId ground() const { return static_cast<BodyId>(bodyOf_.size()); }
     BodyId bodyOf(std::uint32_t piece) const { return bodyOf_[piece]; }

@@ -34,6 +34,10 @@ struct RigidBody {
     Vec3 moments; ///< kg m^2, in no particular order.
     std::vector<Member> members;
     Resistance resistance;
+
+    /// m from its centre to a corner of the box that has its inertia. Unlike a collider's size, it is there
+    /// whether or not anything collides.
+    double radius() const { return std::sqrt(1.5 * (moments.x + moments.y + moments.z) / mass); }
 };
 
 struct MovingBody {

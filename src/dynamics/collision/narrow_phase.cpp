@@ -119,13 +119,26 @@ private:
                 continue;
             }
             if (phase.broadPhase_.pathsMeet(pair.a, b)) {
-                const bool isNew = !std::exchange(pair.acquainted, true);
-                sortPair({b, &pair, isNew ? std::max(arrivalOf(b), arrivalOf(pair.a)) : Arrival::moved});
+                meetPair(b, pair);
             } else if (!phase.broadPhase_.roomsMeet(pair.a, b)) {
                 parted.emplace_back(b, pair.a);
             } else if (pair.acquainted) {
                 pair = {.a = pair.a};
             }
+        }
+    }
+
+    /// Two that have been passing through each other keep any overlap that they have when that ends.
+    void meetPair(std::uint32_t b, Pair& pair) {
+        if (phase_->exemptions_.cover(phase_->colliders_[pair.a], phase_->colliders_[b])) {
+            if (!pair.exempt) {
+                pair = {.a = pair.a, .acquainted = true, .exempt = true};
+            }
+        } else if (std::exchange(pair.exempt, false)) {
+            sortPair({b, &pair, Arrival::appeared});
+        } else {
+            const bool isNew = !std::exchange(pair.acquainted, true);
+            sortPair({b, &pair, isNew ? std::max(arrivalOf(b), arrivalOf(pair.a)) : Arrival::moved});
         }
     }
 
@@ -219,9 +232,10 @@ private:
     std::vector<Manifold> spare_;
 };
 
-NarrowPhase::NarrowPhase(const Model& model, std::span<const Collider> colliders, BroadPhase& broadPhase)
-    : model_(model), colliders_(colliders), broadPhase_(broadPhase), looking_(colliders.size()),
-      owning_(colliders.size()) {}
+NarrowPhase::NarrowPhase(const Model& model, std::span<const Collider> colliders, BroadPhase& broadPhase,
+                         const Exemptions& exemptions)
+    : model_(model), colliders_(colliders), broadPhase_(broadPhase), exemptions_(exemptions),
+      looking_(colliders.size()), owning_(colliders.size()) {}
 
 NarrowPhase::~NarrowPhase() = default;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dynamics/collision/broad_phase.hpp"
+#include "dynamics/collision/exemptions.hpp"
 #include "dynamics/collision/index_set.hpp"
 
 namespace rv::sim {
@@ -12,7 +13,8 @@ using DeepOverlap = std::pair<std::uint32_t, std::uint32_t>;
 
 class NarrowPhase {
 public:
-    NarrowPhase(const Model& model, std::span<const Collider> colliders, BroadPhase& broadPhase);
+    NarrowPhase(const Model& model, std::span<const Collider> colliders, BroadPhase& broadPhase,
+                const Exemptions& exemptions);
     ~NarrowPhase();
 
     /// From here on each pair gives its contacts once more, for a step of at most `horizon` seconds.
@@ -29,6 +31,7 @@ private:
     const Model& model_;
     std::span<const Collider> colliders_;
     BroadPhase& broadPhase_;
+    const Exemptions& exemptions_;
     std::vector<Task> tasks_;
 
     std::uint32_t round_ = 0;

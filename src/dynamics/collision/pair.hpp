@@ -36,6 +36,7 @@ struct Pair {
     std::uint32_t a = 0;
     std::uint32_t listedInRound = 0; ///< The last round of detection that gave it a contact.
     bool acquainted = false;         ///< It has been looked at since their paths last lay apart.
+    bool exempt = false;             ///< When it was last looked at, the two passed through each other.
     bool parting = false;            ///< They began inside each other and are on their way out.
     bool crumbling = false; ///< One is a fresh chip, whose corners are giving way against its parent.
     bool reusable = false;  ///< `manifolds` holds all points within the margin, as last measured.

@@ -96,10 +96,12 @@ void checkWorkOfAllPieces(const Flight& flight) {
 
 void checkDuration(const Model& model) {
     const double seconds = model.timing.timeOf(model.timing.frames - 1.0);
-    if ((model.collisions || !model.bonds.empty()) && seconds > limits::secondsWithContacts) {
-        throw Error(Fault::input, concat("fps is ", model.timing.fps, ", so the simulation lasts ", seconds,
-                                         " s; the limit is ", limits::secondsWithContacts,
-                                         " s with collisions or bonds: raise fps or use fewer frames"));
+    if ((model.collisions || !model.bonds.empty() || !model.joints.empty()) &&
+        seconds > limits::secondsWithContacts) {
+        throw Error(Fault::input,
+                    concat("fps is ", model.timing.fps, ", so the simulation lasts ", seconds,
+                           " s; the limit is ", limits::secondsWithContacts,
+                           " s with collisions, bonds or joints: raise fps or use fewer frames"));
     }
 }
 

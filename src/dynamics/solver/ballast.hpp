@@ -12,7 +12,7 @@ namespace rv::sim {
 
 /// Sets the ballast of an island's bodies from the impulses of a step of `step` seconds. Returns whether one
 /// had far too little, so that the step is worth solving again.
-bool trimBallast(const Island& island, std::span<Contact> contacts, Bodies& bodies, double gravity,
+bool trimBallast(const Island& island, const Constraints& constraints, Bodies& bodies, double gravity,
                  double step);
 
 } // namespace rv::sim

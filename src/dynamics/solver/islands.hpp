@@ -19,6 +19,8 @@ enum class Role : std::uint8_t {
 struct Edge {
     enum class Kind : std::uint8_t {
         contact,
+        joint,
+        weld,
         deadline, ///< It only keeps the step of `a` short.
     };
 

@@ -39,15 +39,25 @@ void Job::solve(const Problem& problem) {
     work_.resize(std::max<std::size_t>(work_.size(), 2 * order_.leafCount()));
     for (Work& work : work_) {
         work.batches = {};
+        work.welds.clear();
     }
 
     loadBodies(problem, step);
     loadGuides(problem, step);
     packer_.emplace(problem.constraints.contacts, problem.colliders, slots_, problem.flight.model(), step,
                     pace_.longestSubstep);
-    forEachNode([this](std::uint32_t node) { loadContacts(node); });
-    runSubsteps();
+    forEachNode([&](std::uint32_t node) {
+        loadContacts(node);
+        work_[node].welds.load(problem, order_.node(node).welds, slots_, pace_.longestSubstep);
+    });
+    mechanisms_.load(problem, order_, slots_, pace_.substeps);
+    if (mechanisms_.all().empty()) {
+        runSubsteps();
+    } else {
+        runSubstepsWithJoints();
+    }
     forEachNode([this](std::uint32_t node) {
+        work_[node].welds.report(slots_);
         for (const ContactBatch& batch : work_[node].batches) {
             packer_->report(batch);
         }
@@ -68,7 +78,7 @@ void Job::forEachNode(const std::function<void(std::uint32_t)>& work) const {
     parallelForEach(leaves, [&](std::size_t index) {
         for (const auto node :
              {static_cast<std::uint32_t>(index) + leaves, static_cast<std::uint32_t>(index)}) {
-            if (!order_.node(node).contacts.empty()) {
+            if (!order_.node(node).contacts.empty() || !order_.node(node).welds.empty()) {
                 work(node);
             }
         }
@@ -164,6 +174,13 @@ void Job::loadContacts(std::uint32_t node) {
 /// Pass 0 is the warm start, then pushing and relaxing take turns. Each goes down the tree level by level.
 void Job::runSubsteps() {
     const std::uint32_t passes = 2 * pace_.substeps + 1;
+    const auto runNode = [this](std::uint32_t node, std::uint32_t pass) {
+        solveNode(node, pass);
+        // A leaf comes last, so its bodies are done with this pass and can go on.
+        if (node >= order_.leafCount()) {
+            advanceLeaf(node, pass);
+        }
+    };
     if (order_.leafCount() == 1) {
         for (std::uint32_t pass = 0; pass < passes; ++pass) {
             runNode(1, pass);
@@ -180,22 +197,55 @@ void Job::runSubsteps() {
     });
 }
 
-void Job::runNode(std::uint32_t node, std::uint32_t pass) {
+/// A mechanism may reach into any node, so the mechanisms have a wave of their own on either side of the
+/// levels, and the bodies wait for them.
+void Job::runSubstepsWithJoints() {
+    constexpr std::size_t mostTasks = 16;
+    const std::span<Mechanism> mechanisms = mechanisms_.all();
+    const std::uint32_t leaves = order_.leafCount();
+    const auto shares = static_cast<std::uint32_t>(leaves == 1 ? 1 : std::min(mechanisms.size(), mostTasks));
+    const auto levels = static_cast<std::uint32_t>(std::bit_width(leaves));
+    const std::uint32_t waves = levels + 3;
+    std::vector<std::uint32_t> taskCounts;
+    for (std::uint32_t pass = 0; pass <= 2 * pace_.substeps; ++pass) {
+        taskCounts.push_back(pass % 2 == 1 ? shares : 0);
+        for (std::uint32_t level = 0; level < levels; ++level) {
+            taskCounts.push_back(1U << level);
+        }
+        taskCounts.push_back(pass > 0 ? shares : 0);
+        taskCounts.push_back(leaves);
+    }
+    runWaves(taskCounts, [&](std::uint32_t wave, std::uint32_t task) {
+        const std::uint32_t pass = wave / waves, stage = wave % waves;
+        if (stage == levels + 2) {
+            advanceLeaf(leaves + task, pass);
+        } else if (stage > 0 && stage <= levels) {
+            solveNode(taskCounts[wave] + task, pass);
+        } else {
+            const auto work =
+                stage == 0 ? &Mechanism::rehearse : (pass % 2 == 1 ? &Mechanism::push : &Mechanism::relax);
+            for (std::size_t index = task; index < mechanisms.size(); index += shares) {
+                (mechanisms[index].*work)();
+            }
+        }
+    });
+}
+
+void Job::solveNode(std::uint32_t node, std::uint32_t pass) {
     const bool pushing = pass % 2 == 1;
     if (node == 1 && pushing) {
         moveGuides(pass / 2);
     }
     const ContactPass contactPass =
         pushing ? ContactPass::push : (pass == 0 ? ContactPass::warmStart : ContactPass::relax);
+    work_[node].welds.run(contactPass, slots_);
     runContactPass(contactPass, slots_, work_[node].batches);
-    if (node < order_.leafCount()) {
-        return;
-    }
+}
 
-    // A leaf comes last, so its bodies are done with this pass and can go on.
+void Job::advanceLeaf(std::uint32_t node, std::uint32_t pass) {
     const Order::Node& leaf = order_.node(node);
     const auto run = [&](BodyPass bodyPass) { runBodyPass(bodyPass, slots_, leaf.firstSlot, leaf.endSlot); };
-    if (pushing) {
+    if (pass % 2 == 1) {
         run(BodyPass::move);
     } else if (pass == 2 * pace_.substeps) {
         run(BodyPass::finish);

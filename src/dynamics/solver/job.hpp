@@ -12,27 +12,18 @@
 // Steps in Physics Simulation", 2019); the soft contacts and the relaxing pass are Erin Catto's, from
 // Solver2D. Friction acts once for each manifold, at its centre. Poses are kept in double, and only their
 // changes are in float.
+//
+// Welds go just before the contacts of their node. Joints have the last word in each pass.
 #pragma once
 
-#include "dynamics/clock.hpp"
+#include "dynamics/solver/joints/mechanisms.hpp"
 #include "dynamics/solver/packing.hpp"
 #include "dynamics/solver/path.hpp"
+#include "dynamics/solver/welds.hpp"
 
 #include <optional>
 
 namespace rv::sim {
-
-/// What all the jobs of a moment work on. Each writes only the entries of its own bodies and constraints.
-struct Problem {
-    const Flight& flight;
-    const Clock& clock;
-    const Bodies& bodies;
-    std::span<const Collider> colliders;
-    Constraints& constraints;
-    /// The steady motion of a guided body between two times. It is called from several threads at once.
-    std::function<Motion(BodyId, double from, double to)> guide;
-    std::span<std::uint32_t> slotOf; ///< For each body, set to its slot in its job.
-};
 
 class Job {
 public:
@@ -48,10 +39,11 @@ public:
     void keepForces(const std::function<bool(const Contact&)>& accepts) const;
 
 private:
-    /// The batches of one node of the order.
+    /// The constraints of one node of the order.
     struct Work {
         std::vector<ContactBatch> storage; ///< Never shrinks.
         std::span<ContactBatch> batches;
+        WeldRun welds;
     };
 
     void loadBodies(const Problem& problem, double step);
@@ -59,10 +51,12 @@ private:
     void loadGuides(const Problem& problem, double step);
     void loadContacts(std::uint32_t node);
     void runSubsteps();
-    void runNode(std::uint32_t node, std::uint32_t pass);
+    void runSubstepsWithJoints();
+    void solveNode(std::uint32_t node, std::uint32_t pass);
+    void advanceLeaf(std::uint32_t node, std::uint32_t pass);
     void moveGuides(std::uint32_t substep);
     void record(std::uint32_t substepsDone, const Order::Node& leaf);
-    /// Calls `work` for each node that has contacts, in parallel.
+    /// Calls `work` for each node that has contacts or welds, in parallel.
     void forEachNode(const std::function<void(std::uint32_t)>& work) const;
 
     Pace pace_;
@@ -73,6 +67,7 @@ private:
     std::vector<BodyRecord> guides_; ///< For each substep, the velocity of each guided body.
     std::vector<BodyBatch> bodyBatches_;
     std::vector<Work> work_;
+    Mechanisms mechanisms_;
 };
 
 } // namespace rv::sim

@@ -59,6 +59,7 @@ void Order::plan(std::span<const Island* const> islands, const Bodies& bodies,
     assert(leafCount_ == 1 || islands.size() == 1);
     nodes_.resize(std::max<std::size_t>(nodes_.size(), 2 * leafCount_));
     divide(1, sites_, slotOf);
+    joints_.clear();
     for (const Island* island : islands) {
         for (const Edge& edge : island->edges) {
             addEdge(edge, slotOf);
@@ -74,10 +75,13 @@ void Order::addEdge(const Edge& edge, std::span<const std::uint32_t> slotOf) {
         }
         return role == Role::free ? slotOf[id] : 0;
     };
-    if (edge.kind == Edge::Kind::contact) {
-        const Link link{slotFor(edge.a, edge.roleA), slotFor(edge.b, edge.roleB), edge.index};
+    const Link link{slotFor(edge.a, edge.roleA), slotFor(edge.b, edge.roleB), edge.index};
+    if (edge.kind == Edge::Kind::joint) {
+        joints_.push_back(link);
+    } else if (edge.kind != Edge::Kind::deadline) {
         const std::uint32_t a = leafOfSlot_[link.slotA], b = leafOfSlot_[link.slotB];
-        nodes_[a == 0 || b == 0 ? a + b : a >> std::bit_width(a ^ b)].contacts.push_back(link);
+        Node& node = nodes_[a == 0 || b == 0 ? a + b : a >> std::bit_width(a ^ b)];
+        (edge.kind == Edge::Kind::contact ? node.contacts : node.welds).push_back(link);
     }
 }
 
@@ -120,6 +124,7 @@ std::size_t Order::halve(std::span<Site> sites) {
 void Order::divide(std::uint32_t index, std::span<Site> sites, std::span<std::uint32_t> slotOf) {
     Node& node = nodes_[index];
     node.contacts.clear();
+    node.welds.clear();
     node.firstSlot = static_cast<std::uint32_t>(bodyInSlot_.size());
     if (index >= leafCount_) {
         for (const Site& site : sites) {

@@ -26,7 +26,7 @@ public:
 
     struct Node {
         std::uint32_t firstSlot = 0, endSlot = 0; ///< Multiples of batchWidth.
-        std::vector<Link> contacts;
+        std::vector<Link> contacts, welds;
     };
 
     /// Gives slots to the bodies of `islands`, and nodes to their edges. `slotOf` has an entry for every
@@ -36,6 +36,9 @@ public:
     /// The root is node 1, and the children of node n are 2n and 2n + 1.
     const Node& node(std::uint32_t index) const { return nodes_[index]; }
     std::uint32_t leafCount() const { return leafCount_; }
+
+    /// They belong to no node, since each mechanism is solved whole.
+    std::span<const Link> joints() const { return joints_; }
 
     /// Slot 0 stands for every body that is still. The guided ones follow, then from firstFree() the free.
     std::span<const BodyId> bodyInSlot() const { return bodyInSlot_; }
@@ -62,6 +65,7 @@ private:
     void addEdge(const Edge& edge, std::span<const std::uint32_t> slotOf);
 
     std::vector<Node> nodes_;
+    std::vector<Link> joints_;
     std::uint32_t leafCount_ = 1;
     std::vector<BodyId> bodyInSlot_;
     std::vector<std::uint32_t> leafOfSlot_; ///< 0 for those that are not free.

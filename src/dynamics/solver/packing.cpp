@@ -59,14 +59,6 @@ ContactPacker::ContactPacker(std::span<Contact> contacts, std::span<const Collid
       againstScenery_(
           soften(2 * contactTuning.frequency / longestSubstep, contactTuning.damping / 2, slots.substep)) {}
 
-/// The implicit Euler step of a spring and damper (Catto, "Soft Constraints", 2011).
-ContactPacker::Softness ContactPacker::soften(double frequency, double dampingRatio, double substep) {
-    const double rate = 2 * pi * frequency;
-    const double damping = 2 * dampingRatio + substep * rate;
-    const double firmness = 1 - 1 / (1 + substep * rate * damping);
-    return {static_cast<float>(firmness * rate / damping), static_cast<float>(firmness)};
-}
-
 bool ContactPacker::isImpact(const Contact& contact) const {
     const bool lands = !contact.wasPressed && contact.approach * step_ > Tolerances(contact.size).fine();
     return contact.count > 1 && (lands || contact.parting);

@@ -4,6 +4,7 @@
 #include "dynamics/solver/constraints.hpp"
 #include "dynamics/solver/kernel.hpp"
 #include "dynamics/solver/order.hpp"
+#include "dynamics/solver/softness.hpp"
 
 namespace rv::sim {
 
@@ -26,13 +27,6 @@ public:
     void keepForces(const ContactBatch& batch, const std::function<bool(const Contact&)>& accepts) const;
 
 private:
-    /// A spring and damper, as the solver applies them in one substep.
-    struct Softness {
-        float stiffness = 0;
-        float firmness = 0;
-    };
-
-    static Softness soften(double frequency, double dampingRatio, double substep);
     bool isImpact(const Contact& contact) const;
     void prefetchManifolds(const ContactBatch& batch) const;
     float rollingLeverOf(const Order::Link& link, float friction) const;

@@ -1,6 +1,8 @@
-// The break stage: tells the bonds of the contacts on their clusters, and carries out what they answer.
+// The break stage: tells the bonds of the contacts and ties on their clusters, and carries out what they
+// answer.
 #include "dynamics/collision/manifold.hpp"
 #include "dynamics/step/stages.hpp"
+#include "dynamics/step/ties.hpp"
 
 namespace rv::sim {
 namespace {
@@ -68,7 +70,8 @@ void split(State& state, const Breakage::Split& broken) {
         if (bodies.isAwake(id)) {
             makeDue(state, id);
         }
-        if (state.colliders.all().empty()) {
+        state.ties.follow(id);
+        if (!state.canHaveEdges()) {
             continue;
         }
         state.soleCollider[id] = State::noCollider;
@@ -122,6 +125,8 @@ void breakBonds(State& state) {
                 edge.kind == Edge::Kind::contact ? &moment.constraints.contacts[edge.index] : nullptr;
             if (contact != nullptr && (contact->pressed || contact->gap < Tolerances(contact->size).slop)) {
                 addTouches(state, *contact, state.clock.lengthOf(island.pace.level), touches);
+            } else if (const TieStep* tie = moment.constraints.tieOf(edge)) {
+                addTieTouches(state, *tie, state.clock.lengthOf(island.pace.level), touches);
             }
         }
     }

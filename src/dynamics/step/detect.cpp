@@ -1,7 +1,8 @@
-// The detect stage: contacts, those whom they disturb, islands and their paces.
+// The detect stage: contacts and ties, those whom they disturb, islands and their paces.
 #include "dynamics/solver/pace.hpp"
 #include "dynamics/step/placement.hpp"
 #include "dynamics/step/stages.hpp"
+#include "dynamics/step/ties.hpp"
 
 namespace rv::sim {
 namespace {
@@ -69,8 +70,13 @@ void disturb(State& state, const Contact& contact, BodyId id, BodyId other) {
     }
 }
 
-/// Until nobody else is disturbed.
-void findContacts(State& state) {
+/// Until nobody else is disturbed. Returns whether anybody looked.
+bool findContacts(State& state) {
+    const bool anyLook = !state.moment.lookers.empty();
+    if (state.colliders.all().empty()) {
+        state.moment.lookers.clear();
+        return anyLook;
+    }
     std::vector<Contact>& contacts = state.moment.constraints.contacts;
     std::vector<std::uint32_t> lookers;
     for (placeLookers(state, lookers); !lookers.empty(); placeLookers(state, lookers)) {
@@ -91,11 +97,45 @@ void findContacts(State& state) {
         }
         contacts.resize(kept);
     }
+    return anyLook;
+}
+
+/// Contacts disturb bodies that have ties, and ties others that have contacts.
+void findConstraints(State& state) {
+    if (state.ties.count() == 0) {
+        findContacts(state);
+        return;
+    }
+    do {
+        findTies(state);
+    } while (findContacts(state));
+}
+
+void addTieEdges(State& state) {
+    Constraints& constraints = state.moment.constraints;
+    constraints.joints.clear();
+    constraints.welds.clear();
+    for (const TieId id : state.moment.ties) {
+        const BodyId a = state.ties.bodyOf(state.ties[id].a), b = state.ties.bodyOf(state.ties[id].b);
+        const auto add = [&](Edge::Kind kind, auto& steps) {
+            const Edge edge{
+                a, b, roleOf(state, a), roleOf(state, b), kind, static_cast<std::uint32_t>(steps.size())};
+            if (edge.roleA == Role::free || edge.roleB == Role::free) {
+                state.moment.edges.push_back(edge);
+                steps.emplace_back().id = id;
+            }
+        };
+        if (state.ties.isJoint(id)) {
+            add(Edge::Kind::joint, constraints.joints);
+        } else {
+            add(Edge::Kind::weld, constraints.welds);
+        }
+    }
 }
 
 void formIslands(State& state) {
     Moment& moment = state.moment;
-    std::erase_if(moment.edges, [](const Edge& edge) { return edge.kind == Edge::Kind::contact; });
+    std::erase_if(moment.edges, [](const Edge& edge) { return edge.kind != Edge::Kind::deadline; });
     const std::vector<Contact>& contacts = moment.constraints.contacts;
     for (std::uint32_t index = 0; index < contacts.size(); ++index) {
         const BodyId a = contacts[index].bodyA, b = contacts[index].bodyB;
@@ -104,6 +144,7 @@ void formIslands(State& state) {
             moment.edges.push_back(edge);
         }
     }
+    addTieEdges(state);
     moment.islands.form(moment.edges);
     for (Island& island : moment.islands.all()) {
         island.pace = choosePace(island, moment.constraints, state.bodies, state.model, state.clock);
@@ -145,12 +186,18 @@ bool deflectStruck(State& state) {
 
 /// A body that waits for its release among others must step from that moment.
 void addReleaseDeadlines(State& state) {
-    for (const Contact& contact : state.moment.constraints.contacts) {
-        for (const BodyId id : {contact.bodyA, contact.bodyB}) {
-            if (state.isDue(id) && waitOf(state, id) > 0) {
-                addDeadline(state.moment, id, waitOf(state, id));
-            }
+    const auto consider = [&state](BodyId id) {
+        if (state.isDue(id) && waitOf(state, id) > 0) {
+            addDeadline(state.moment, id, waitOf(state, id));
         }
+    };
+    for (const Contact& contact : state.moment.constraints.contacts) {
+        consider(contact.bodyA);
+        consider(contact.bodyB);
+    }
+    for (const TieId id : state.moment.ties) {
+        consider(state.ties.bodyOf(state.ties[id].a));
+        consider(state.ties.bodyOf(state.ties[id].b));
     }
 }
 
@@ -161,22 +208,27 @@ void detect(State& state) {
     moment.constraints.contacts.clear();
     moment.constraints.deadlines.clear();
     moment.edges.clear();
-    if (state.colliders.all().empty()) {
+    moment.ties.clear();
+    if (!state.canHaveEdges()) {
         return;
     }
     if (state.clock.startsTick() && moment.attempts == 0) {
         chooseLookers(state);
+        strainImmovableJoints(state);
     }
     state.narrowPhase.beginRound(state.clock.now(), state.clock.horizon());
-    findContacts(state);
+    findConstraints(state);
     addReleaseDeadlines(state);
     formIslands(state);
 
-    const std::size_t known = moment.constraints.contacts.size() + moment.constraints.deadlines.size();
+    const auto count = [&moment] {
+        return moment.constraints.contacts.size() + moment.constraints.deadlines.size() + moment.ties.size();
+    };
+    const std::size_t known = count();
     if (deflectStruck(state)) {
-        findContacts(state);
+        findConstraints(state);
     }
-    if (moment.constraints.contacts.size() + moment.constraints.deadlines.size() > known) {
+    if (count() > known) {
         formIslands(state);
     }
 }

@@ -117,7 +117,7 @@ void interrupt(State& state, BodyId id) {
     for (const BodyId each : leaving) {
         if (state.agenda.hasPath(each)) {
             followPath(state, each, now, state.bodies.motions);
-            state.bodies.pressedUntil[each] = now;
+            state.bodies.pressedUntil[each] = std::min(state.bodies.pressedUntil[each], now);
         } else {
             flyers.push_back(each);
         }

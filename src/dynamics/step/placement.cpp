@@ -13,7 +13,7 @@ Bounds limitOf(const Bodies& bodies, BodyId id, double horizon, double deflectio
     const Vec3 center = bodies.motions.position(id);
     return sweptBounds({center, center}, bodies.motions.velocity(id) * horizon,
                        bodies.reach[id] + Tolerances(infinity).margin() + deflection +
-                           bodies.acceleration[id] * horizon * horizon / 2);
+                           (bodies.acceleration[id] + bodies.tug[id]) * horizon * horizon / 2);
 }
 
 /// For a step of its own from `time`. Returns whether it must search.
@@ -114,6 +114,9 @@ void chooseLookers(State& state) {
         return released;
     });
 
+    if (state.colliders.all().empty()) {
+        return;
+    }
     if (state.clock.firstMomentOfTick() > 1) {
         findPairs(state);
     }

@@ -3,6 +3,7 @@
 // Rest is judged by how far a body has got, not by its speed, so that a tremor in place does not keep it
 // awake.
 #include "dynamics/step/stages.hpp"
+#include "dynamics/step/ties.hpp"
 
 namespace rv::sim {
 namespace {
@@ -10,8 +11,12 @@ namespace {
 /// Returns whether the body has been still for long enough.
 bool watch(State& state, BodyId id) {
     const Motion motion = state.bodies.motion(id);
-    const double reach = state.bodies.reach[id];
-    const double leeway = std::max(Tolerances(state.bodies.size[id]).slop, tuning::sleep.unseenTremor);
+    bool tied = false;
+    state.ties.forEachOn(id, [&tied](TieId) { tied = true; });
+    const bool hangs = tied && state.bodies.pressedUntil[id] < state.clock.now();
+    const double reach = tied ? state.bodies.rigid[id].radius() : state.bodies.reach[id];
+    const double leeway =
+        std::max(hangs ? 0 : Tolerances(state.bodies.size[id]).slop, tuning::sleep.unseenTremor);
     Rest& rest = state.rests[id];
     const double chord = 2 * length((motion.orientation * conjugate(rest.orientation)).xyz());
     // One that has only just been set moving has not got far yet, so its next tick counts too.
@@ -20,7 +25,7 @@ bool watch(State& state, BodyId id) {
     if (!(length(motion.position - rest.position) + reach * chord + ahead < leeway)) {
         rest = {motion.position, motion.orientation, state.clock.now(), id};
     }
-    return state.clock.now() - rest.since >= tuning::sleep.stillTime;
+    return state.clock.now() - rest.since >= (hangs ? tuning::joints.hangingTime : tuning::sleep.stillTime);
 }
 
 void putToSleep(State& state, std::span<const BodyId> island) {
@@ -69,6 +74,7 @@ void removeBody(State& state, BodyId id) {
     wakeBody(state, id);
     state.bodies.halt(id, Activity::removed);
     state.driven[id] = 0;
+    state.ties.forEachOn(id, [&state](TieId tie) { removeTie(state, tie); });
     const std::span<const Collider> colliders = state.colliders.all();
     state.bodies.forEachCollider(id, [&](Collider& collider) {
         collider.solid = false;

@@ -1,6 +1,7 @@
 // The solve stage, and the acceptance of what it found.
 #include "dynamics/solver/ballast.hpp"
 #include "dynamics/step/stages.hpp"
+#include "dynamics/step/ties.hpp"
 
 #include <cassert>
 
@@ -31,15 +32,21 @@ bool wakePressedSleepers(State& state, const Island& island) {
     return woke;
 }
 
-/// An island that is adrift keeps its momentum, and one that is carried must keep up.
+/// An island that is adrift keeps its momentum, and one that is carried or driven must keep up.
 bool mayRest(const State& state, const Island& island) {
     bool leans = false, carried = false;
-    forEachContact(state, island, [&](const Edge& edge, const Contact& contact) {
-        if (contact.pressed || contact.gap <= Tolerances(contact.size).slop) {
+    const Constraints& constraints = state.moment.constraints;
+    for (const Edge& edge : island.edges) {
+        const Contact* contact =
+            edge.kind == Edge::Kind::contact ? &constraints.contacts[edge.index] : nullptr;
+        if (contact != nullptr ? contact->pressed || contact->gap <= Tolerances(contact->size).slop
+                               : edge.kind != Edge::Kind::deadline) {
             leans = leans || edge.roleA == Role::still || edge.roleB == Role::still;
-            carried = carried || edge.roleA == Role::guided || edge.roleB == Role::guided;
+            carried = carried || edge.roleA == Role::guided || edge.roleB == Role::guided ||
+                      (edge.kind == Edge::Kind::joint &&
+                       (constraints.joints[edge.index].drives || constraints.joints[edge.index].snapped));
         }
-    });
+    }
     return state.model.solver.sleep && leans && !carried;
 }
 
@@ -53,9 +60,20 @@ void schedule(State& state, const Island& island) {
             state.impacts.record(contact, state.colliders.all(), state.bodies, state.clock.now());
         }
     });
+    keepTies(state, island);
 }
 
-/// The bodies that took no impulse get no path, and so fly as if they were alone.
+/// Ties swing a body off the straight line along which its next contacts are looked for. It is expected to go
+/// on as it did in this step.
+void giveTiedPath(State& state, BodyId id, const Path& path, double step) {
+    state.agenda.setPath(id, path, state.moment.slotOf[id]);
+    const Motion start = state.bodies.motion(id);
+    const Vec3 change = path.at(state.moment.slotOf[id], start, 1).motion.velocity - start.velocity;
+    state.bodies.tug[id] = static_cast<float>(
+        std::clamp(length(change) / step - state.bodies.acceleration[id], 0.0, tuning::joints.greatestTug));
+}
+
+/// The bodies that have no tie and took no impulse get no path, and so fly as if they were alone.
 void keepPaths(State& state, Job& job) {
     const Moment& moment = state.moment;
     const std::uint32_t level = job.islands[0]->pace.level;
@@ -67,6 +85,14 @@ void keepPaths(State& state, Job& job) {
         for (const BodyId id : island->bodies) {
             if (state.bodies.pressedUntil[id] > state.clock.now()) {
                 state.agenda.setPath(id, path, moment.slotOf[id]);
+            }
+        }
+        for (std::size_t i = 0; !moment.ties.empty() && i < island->edges.size(); ++i) {
+            const Edge& edge = island->edges[i];
+            for (const auto& [id, role] : {std::pair(edge.a, edge.roleA), std::pair(edge.b, edge.roleB)}) {
+                if (role == Role::free && moment.constraints.tieOf(edge) != nullptr) {
+                    giveTiedPath(state, id, path, state.clock.lengthOf(level));
+                }
             }
         }
     }
@@ -92,15 +118,15 @@ void solve(State& state) {
     const auto guide = [&state](BodyId id, double from, double to) {
         return guidedMotion(state, id, from, to);
     };
-    state.solver.solve(islands, {state.flight, state.clock, state.bodies, state.colliders.all(),
+    state.solver.solve(islands, {state.flight, state.clock, state.bodies, state.ties, state.colliders.all(),
                                  moment.constraints, guide, moment.slotOf});
 
     moment.rejected.assign(islands.size(), false);
     if (++moment.attempts < tuning::pace.mostAttempts) {
         for (std::size_t index = 0; index < islands.size(); ++index) {
             const bool tooLight =
-                trimBallast(islands[index], moment.constraints.contacts, state.bodies,
-                            length(state.model.gravity), state.clock.lengthOf(islands[index].pace.level));
+                trimBallast(islands[index], moment.constraints, state.bodies, length(state.model.gravity),
+                            state.clock.lengthOf(islands[index].pace.level));
             moment.rejected[index] = wakePressedSleepers(state, islands[index]) || tooLight;
         }
     }
@@ -130,7 +156,12 @@ bool accept(State& state) {
     for (std::size_t index = 0; index < state.solver.jobCount(); ++index) {
         keepPaths(state, state.solver.job(index));
     }
-    if (!state.colliders.all().empty() && !moment.lookers.empty()) {
+    for (const TieId id : std::exchange(moment.snapped, {})) {
+        if (state.ties[id].holds) {
+            breakJoint(state, id);
+        }
+    }
+    if (state.canHaveEdges() && !moment.lookers.empty()) {
         return false;
     }
     scheduleFlyers(state);

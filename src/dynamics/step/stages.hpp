@@ -37,13 +37,15 @@ void sleep(State& state, std::uint32_t level);
 
 // What several stages do.
 
+/// Starts to watch the bodies for rest, and the keyframed ones for motion, unless that is done already.
+void prepareForEdges(State& state);
 /// Makes a body that is awake, and stands at the present moment, look for its contacts.
 void makeDue(State& state, BodyId id);
 /// Wakes a sleeping body and those that fell asleep with it.
 void wakeBody(State& state, BodyId id);
 /// Ends a body's step at the present moment, and that of all who press on it.
 void interrupt(State& state, BodyId id);
-/// Stops a body for good. Nothing collides with it any more, and what slept on it wakes.
+/// Stops a body for good. Nothing collides with it any more, its ties are gone, and what slept on it wakes.
 void removeBody(State& state, BodyId id);
 /// Splits the bodies and logs the events. Returns whether any body was split.
 bool apply(State& state, const Breakage& breakage);

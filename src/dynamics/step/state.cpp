@@ -8,23 +8,32 @@ State::State(const Model& scene, bool keepEvents)
     : model(scene), flight(model),
       clock(model), history{{}, std::vector<double>(model.bakedCount, infinity), {}}, colliders(model),
       bonds(flight, history.bondLoads), bodies(flight, bonds.startingClusters(), colliders),
-      broadPhase(colliders.all()), narrowPhase(model, colliders.all(), broadPhase),
-      agenda(clock, bodies.rigid.size()), impacts(model, history, keepEvents),
-      moment(bodies.rigid.size(), colliders.all().size()), stopTimes(model.pieces.size(), infinity),
-      driven(bodies.rigid.size()), placedAt(colliders.all().size()), someFlyers(flight, 0) {
+      ties(model, bodies), broadPhase(colliders.all()),
+      narrowPhase(model, colliders.all(), broadPhase, ties.exemptions()), agenda(clock, bodies.rigid.size()),
+      impacts(model, history, keepEvents), moment(bodies.rigid.size(), colliders.all().size()),
+      stopTimes(model.pieces.size(), infinity), driven(bodies.rigid.size()), placedAt(colliders.all().size()),
+      someFlyers(flight, 0) {
     bodies.motions.advance(0, 0);
-    if (colliders.all().empty()) {
+    if (!colliders.all().empty() || ties.count() > 0) {
+        prepareForEdges(*this);
+    }
+}
+
+void prepareForEdges(State& state) {
+    const Bodies& bodies = state.bodies;
+    if (state.canHaveEdges()) {
         return;
     }
-    soleCollider.resize(bodies.ground(), noCollider);
+    state.soleCollider.resize(bodies.ground(), State::noCollider);
     for (BodyId id = 0; id < bodies.ground(); ++id) {
-        rests.push_back({bodies.motions.position(id), bodies.motion(id).orientation, 0, id});
+        state.rests.push_back(
+            {bodies.motions.position(id), bodies.motion(id).orientation, state.clock.now(), id});
         if (bodies.activity[id] == Activity::keyframed) {
-            keyframed.push_back(id);
-            driven[id] = 1;
+            state.keyframed.push_back(id);
+            state.driven[id] = 1;
         }
         if (bodies.activity[id] != Activity::removed) {
-            parkColliders(*this, id);
+            parkColliders(state, id);
         }
     }
 }

@@ -22,11 +22,15 @@ struct Rest {
 /// What the stages of one moment hand on to each other.
 struct Moment {
     explicit Moment(std::size_t bodyCount, std::size_t colliderCount)
-        : lookers(bodyCount), searchers(colliderCount), islands(bodyCount), slotOf(bodyCount) {}
+        : lookers(bodyCount), searchers(colliderCount), tiedBodies(bodyCount), islands(bodyCount),
+          slotOf(bodyCount) {}
 
     std::vector<BodyId> due; ///< Those that need a step from now. At the start of a tick, all are left out.
     IndexSet lookers;        ///< The bodies whose contacts are yet to be found.
     IndexSet searchers;      ///< The colliders whose pairs are yet to be found.
+    IndexSet tiedBodies;     ///< Working memory.
+    std::vector<TieId> ties; ///< Those of the bodies that are due, ascending.
+    std::vector<TieId> snapped; ///< The joints that broke in the steps which stand.
     Constraints constraints;
     std::vector<Edge> edges;
     Islands islands;
@@ -46,6 +50,7 @@ struct State {
     Colliders colliders;
     Bonds bonds;
     Bodies bodies;
+    Ties ties;
     BroadPhase broadPhase;
     NarrowPhase narrowPhase;
     Solver solver;
@@ -53,9 +58,9 @@ struct State {
     ImpactLog impacts;
     Moment moment;
 
-    std::vector<Rest> rests;
+    std::vector<Rest> rests; ///< Empty while there can be no edges, with nothing to collide and no ties.
     std::vector<double> stopTimes;    ///< s at which the kill plane stopped each piece, or infinity.
-    std::vector<BodyId> keyframed;    ///< Those that collide, and were keyframed at the start of the tick.
+    std::vector<BodyId> keyframed;    ///< Those that were keyframed at the start of the tick.
     std::vector<std::uint8_t> driven; ///< For each body: it is keyframed, and its track moves in this tick.
     /// For each body, its collider if it has but one and has looked about it before; otherwise noCollider.
     std::vector<std::uint32_t> soleCollider;
@@ -63,6 +68,8 @@ struct State {
     FlightBatch someFlyers;              ///< Working memory.
 
     static constexpr std::uint32_t noCollider = ~0U;
+
+    bool canHaveEdges() const { return !rests.empty(); }
 
     /// Whether a body is awake, stands at the present moment and has no step from it yet.
     bool isDue(BodyId id) const {

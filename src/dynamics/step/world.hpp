@@ -24,6 +24,8 @@ public:
     void vanish(std::uint32_t piece);
 
     const State& state() const { return state_; }
+    /// For changes between ticks.
+    State& state() { return state_; }
     const StageTimes& stageTimes() const { return times_; }
 
 private:
