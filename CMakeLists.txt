@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
+option(X_VCPKG_APPLOCAL_DEPS_INSTALL "With vcpkg, install the libraries' DLLs beside the program" ON)
 project(rigidvat VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Rigid-body simulator and vertex-animation-texture baker")
 

@@ -4,7 +4,7 @@ function(rigidvat_compile_settings target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise $<$<BOOL:${RIGIDVAT_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /bigobj /utf-8 /fp:precise $<$<BOOL:${RIGIDVAT_WERROR}>:/WX>)
   else()
     # A fused multiply-add rounds differently, and only some processors have one: same scene, same bytes.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow

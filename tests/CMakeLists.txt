@@ -1,5 +1,6 @@
 # One test program for each folder, so that work on one layer builds no more than that layer.
-find_package(Catch2 REQUIRED)
+rigidvat_find(Catch2::Catch2 Catch2)
+set(RIGIDVAT_TEST_SUITES "" CACHE STRING "Which folders of tests to build; by default all")
 set(RIGIDVAT_TEST_FILTER "" CACHE STRING "Which tests ctest runs, as a Catch2 filter such as ~[slow]")
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -25,8 +26,10 @@ function(rigidvat_tests name)
   add_test(NAME ${name} COMMAND test_${name} ${RIGIDVAT_TEST_FILTER})
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
-  add_subdirectory(${folder})
+  if(NOT RIGIDVAT_TEST_SUITES OR folder IN_LIST RIGIDVAT_TEST_SUITES)
+    add_subdirectory(${folder})
+  endif()
 endforeach()

@@ -2,13 +2,14 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "core/number.hpp"
+#include "core/system.hpp"
 #include "core/text.hpp"
 #include "source/version.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace rv::cli {
 namespace {
@@ -18,14 +19,13 @@ constexpr int mostThreads = 1024;
 /// Strictly, where CLI11 would take "nan", "0x10" and "010".
 template <typename Number>
 Number parseNumber(const std::string& flag, std::string_view text, Number low, Number high) {
-    Number value{};
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (problem != std::errc() || end != text.data() + text.size() || !(value >= low && value <= high)) {
+    const std::optional<Number> value = readNumber<Number>(text);
+    if (!value || !(*value >= low && *value <= high)) {
         throw Error(Fault::input,
                     concat(flag, " is ", quote(text), "; it must be a ",
                            std::is_integral_v<Number> ? "whole " : "", "number from ", low, " to ", high));
     }
-    return value;
+    return *value;
 }
 
 using Reader = std::function<void(const std::string&)>;
@@ -73,7 +73,17 @@ void addSharedFlags(CLI::App& app, Arguments& arguments) {
 
 void addInputs(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
                int least, int most) {
-    app.add_option(name, arguments.inputs, help)
+    const auto read = [&arguments, &app, most](const std::vector<std::string>& words) {
+        for (const std::string& word : words) {
+            const std::vector<std::string> paths = os::expandWildcards(word);
+            if (most >= 0 && paths.size() > 1) {
+                throw Error(Fault::input, concat(quote(word), " matches ", paths.size(), " files, and ",
+                                                 app.get_name(), " takes one there"));
+            }
+            arguments.inputs.insert(arguments.inputs.end(), paths.begin(), paths.end());
+        }
+    };
+    app.add_option_function<std::vector<std::string>>(name, read, help)
         ->required()
         ->expected(least, most)
         ->allow_extra_args(most < 0)
@@ -190,7 +200,8 @@ void describeCommands(CLI::App& program, Arguments& arguments) {
         program.get_subcommands({}), [](const CLI::App* command) { return command->get_name(); }, ", ");
     throw Error(Fault::input,
                 concat(unknown.empty() ? "no command was given" : quote(unknown[0]) + " is not a command",
-                       "; use one of ", commands, ", or --help"));
+                       "; use one of ", commands, ", or --help",
+                       unknown.empty() ? ", or drop a scene or a model on the program" : ""));
 }
 
 } // namespace

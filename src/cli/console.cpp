@@ -11,6 +11,7 @@ namespace {
 constexpr double redrawSeconds = 0.1;
 
 void printAside(std::string_view text) {
+    haltIfInterrupted();
     std::fwrite(text.data(), 1, text.size(), stderr);
 }
 

@@ -1,9 +1,11 @@
 #include "bake/failure.hpp"
 #include "cli/commands.hpp"
+#include "cli/dropped_files.hpp"
 #include "cli/output_guard.hpp"
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
 #include "core/system.hpp"
+#include "preview/preview.hpp"
 
 #include <algorithm>
 #include <array>
@@ -52,22 +54,47 @@ int runCommand(Arguments arguments) {
     }
 }
 
+int runWords(std::vector<std::string> words) {
+    const std::optional<Arguments> arguments = parseArguments(std::move(words));
+    return arguments ? runCommand(*arguments) : 0;
+}
+
+/// The page of the bake that is named after the last file, or else the folder.
+Path resultOfDrop(const std::vector<std::string>& words) {
+    const Path folder = toPath(parseArguments(words)->output);
+    const Path page = folder / toPath(previewFileName(toText(toPath(words.back()).stem())));
+    std::error_code unknown;
+    return std::filesystem::exists(page, unknown) ? page : folder;
+}
+
 } // namespace
 } // namespace rv::cli
 
 int main(int argc, char** argv) {
+    using namespace rv;
     int code = 0;
+    bool fromDesktop = false;
+    Path result;
     try {
-        if (const auto arguments = rv::cli::parseArguments(rv::os::startProcess(argc, argv))) {
-            code = rv::cli::runCommand(*arguments);
+        std::vector<std::string> words = os::startProcess(argc, argv);
+        const bool dropped = cli::areDroppedFiles(words);
+        fromDesktop = dropped || words.empty();
+        if (dropped) {
+            words = cli::commandForDroppedFiles(words);
+        }
+        code = cli::runWords(words);
+        if (dropped && code == 0) {
+            result = cli::resultOfDrop(words);
         }
     } catch (...) {
-        const rv::Error failure = rv::currentFailure();
+        haltIfInterrupted();
+        const Error failure = currentFailure();
         std::fprintf(stderr, "error: %s\n", failure.what());
         code = static_cast<int>(failure.fault());
     }
-    if (rv::os::interrupted()) {
-        rv::os::exitAsInterrupted();
+    if (fromDesktop) {
+        os::lingerOnDesktop(result);
     }
+    haltIfInterrupted();
     return code;
 }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <optional>
+#include <random>
 #include <system_error>
 #include <vector>
 
@@ -193,7 +194,8 @@ Digest OutputFile::close() {
     return *state_->digest;
 }
 
-ScratchFile::ScratchFile(const Path& folder) : folder_(folder), stream_(os::openScratchFile(folder)) {
+ScratchFile::ScratchFile(const Path& folder)
+    : folder_(folder), stream_(os::openScratchFile(folder / concat(".scratch-", std::random_device()()))) {
     if (stream_ == nullptr) {
         failToWrite(folder_);
     }

@@ -17,91 +17,88 @@ void checkWritten(const std::error_code& reason, const Path& path) {
     }
 }
 
-/// Makes the folder for `file`, and fails now if a rename to it is bound to.
-void prepareDestination(const Path& file) {
-    std::error_code reason;
-    if (std::filesystem::is_directory(file, reason)) {
-        checkWritten(std::make_error_code(std::errc::is_a_directory), file);
-    }
+void makeFolderOf(const Path& file) {
     if (file.has_parent_path()) {
+        const Uninterrupted step;
+        std::error_code reason;
         std::filesystem::create_directories(file.parent_path(), reason);
         checkWritten(reason, file.parent_path());
     }
 }
 
+void refuseIfInUse(const Path& file) {
+    if (const std::string obstacle = os::obstacleToReplacing(file); !obstacle.empty()) {
+        throw Error(Fault::resource, concat("cannot replace ", file, ": ", obstacle));
+    }
+}
+
+/// Fails now if a rename to `file` is bound to.
+void checkDestination(const Path& file) {
+    if (std::error_code unknown; std::filesystem::is_directory(file, unknown)) {
+        checkWritten(std::make_error_code(std::errc::is_a_directory), file);
+    }
+    refuseIfInUse(file);
+}
+
 void renameIntoPlace(const Path& from, const Path& to) {
-    std::error_code reason;
-    std::filesystem::rename(from, to, reason);
-    checkWritten(reason, to);
+    const Uninterrupted step;
+    checkWritten(os::replaceFile(from, to), to);
+}
+
+std::unique_ptr<OutputFile> createHiddenFile(const Path& file, const Path& shownAs) {
+    const Uninterrupted step;
+    makeFolderOf(file);
+    return std::make_unique<OutputFile>(file, shownAs);
 }
 
 Path lockFileOf(const Path& folder, const std::string& name) {
     return folder / toPath("." + name + ".lock");
 }
 
-/// Removes a file or folder on the way out, whether the work succeeded or not.
-class RemovedAtExit {
-public:
-    explicit RemovedAtExit(Path path) : path_(std::move(path)) { remove(); }
-    ~RemovedAtExit() { remove(); }
-    RemovedAtExit(const RemovedAtExit&) = delete;
-    RemovedAtExit& operator=(const RemovedAtExit&) = delete;
-
-    const Path& path() const { return path_; }
-
-private:
-    void remove() const {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-
-    Path path_;
-};
+TidyUp removedAtExit(const Path& path) {
+    return TidyUp([path] { os::removeTree(path); });
+}
 
 /// Notes which folders on the way to one do not exist yet, and removes those that end up empty.
-class NewFolders {
-public:
-    explicit NewFolders(Path folder) {
-        std::error_code unknown;
-        for (; folder.has_relative_path() &&
-               !std::filesystem::exists(std::filesystem::symlink_status(folder, unknown));
-             folder = folder.parent_path()) {
-            missing_.push_back(folder);
-        }
+TidyUp removedIfLeftEmpty(Path folder) {
+    std::vector<Path> missing;
+    for (std::error_code unknown; folder.has_relative_path() &&
+                                  !std::filesystem::exists(std::filesystem::symlink_status(folder, unknown));
+         folder = folder.parent_path()) {
+        missing.push_back(folder);
     }
-    ~NewFolders() {
-        std::error_code notEmpty;
-        for (const Path& folder : missing_) {
-            if (std::filesystem::is_directory(folder, notEmpty)) {
-                std::filesystem::remove(folder, notEmpty);
+    return TidyUp([missing] {
+        for (const Path& each : missing) {
+            if (std::error_code notEmpty; std::filesystem::is_directory(each, notEmpty)) {
+                std::filesystem::remove(each, notEmpty);
             }
         }
-    }
-    NewFolders(const NewFolders&) = delete;
-    NewFolders& operator=(const NewFolders&) = delete;
-
-private:
-    std::vector<Path> missing_;
-};
+    });
+}
 
 } // namespace
 
 // The members undo their work in reverse order: files close, staging goes, the lock drops, new folders go.
 struct StagedOutput::State {
     State(const Path& outputFolder, const std::string& name)
-        : folder(outputFolder), newFolders(folder), lock(lockFileOf(folder, name)),
-          staging(folder / toPath("." + name + ".staging")) {}
+        : folder(outputFolder), staging(folder / toPath("." + name + ".staging")),
+          newFolders(removedIfLeftEmpty(folder)), lock(lockFileOf(folder, name)),
+          stagedFiles(removedAtExit(staging)) {
+        os::removeTree(staging); // What a killed bake left.
+    }
 
     Path folder;
-    NewFolders newFolders;
+    Path staging;
+    TidyUp newFolders;
     os::FileLock lock;
-    RemovedAtExit staging; ///< Also clears what a killed bake left there.
+    TidyUp stagedFiles;
     std::mutex mutex;
     std::map<std::string, std::unique_ptr<OutputFile>> files;
 };
 
 StagedOutput::StagedOutput(const Path& folder, const std::string& name)
     : state_(std::make_unique<State>(folder.empty() ? "." : folder, name)) {
+    const Uninterrupted step;
     std::error_code reason;
     std::filesystem::create_directory(stagingFolder(), reason);
     checkWritten(reason, folder);
@@ -116,15 +113,13 @@ void StagedOutput::waitForTurn(const Path& folder, const std::string& name) {
 }
 
 const Path& StagedOutput::stagingFolder() const {
-    return state_->staging.path();
+    return state_->staging;
 }
 
 OutputFile& StagedOutput::create(const std::string& relative) {
     const std::lock_guard guard(state_->mutex);
-    const Path staged = stagingFolder() / toPath(relative);
-    prepareDestination(staged);
     state_->files.erase(relative);
-    auto file = std::make_unique<OutputFile>(staged, state_->folder / toPath(relative));
+    auto file = createHiddenFile(stagingFolder() / toPath(relative), state_->folder / toPath(relative));
     return *state_->files.emplace(relative, std::move(file)).first->second;
 }
 
@@ -143,9 +138,16 @@ void StagedOutput::commit(const std::vector<std::string>& last, const std::vecto
     };
     const std::vector<FileRecord> records = finish();
     for (const FileRecord& record : records) {
-        prepareDestination(destination(record.path));
+        checkDestination(destination(record.path));
+    }
+    for (const std::string& relative : obsolete) {
+        refuseIfInUse(destination(relative));
     }
 
+    const Uninterrupted step;
+    for (const FileRecord& record : records) {
+        makeFolderOf(destination(record.path));
+    }
     const auto isLast = [&](const std::string& relative) {
         return std::find(last.begin(), last.end(), relative) != last.end();
     };
@@ -168,23 +170,23 @@ void StagedOutput::commit(const std::vector<std::string>& last, const std::vecto
 }
 
 void writeWholeFile(const Path& file, const std::function<void(OutputFile&)>& write) {
-    const auto writeTo = [&](const Path& path) {
-        OutputFile output(path, file);
+    std::error_code unknown;
+    if (file == "-" || os::isDevice(file)) { // A device or a pipe must not be replaced.
+        OutputFile output(file);
         write(output);
         output.close();
-    };
-    std::error_code unknown;
-    if (file == "-" || std::filesystem::is_other(file, unknown)) { // A device or a pipe must not be replaced.
-        writeTo(file);
         return;
     }
     const bool isLink = std::filesystem::is_symlink(file, unknown) && std::filesystem::exists(file, unknown);
     const Path destination = isLink ? std::filesystem::canonical(file) : file;
-    const NewFolders newFolders(destination.parent_path());
-    prepareDestination(destination);
-    const RemovedAtExit temporary(destination.parent_path() / concat(".rigidvat-", std::random_device()()));
-    writeTo(temporary.path());
-    renameIntoPlace(temporary.path(), destination);
+    const Path temporary = destination.parent_path() / concat(".rigidvat-", std::random_device()());
+    checkDestination(destination);
+    const TidyUp newFolders = removedIfLeftEmpty(destination.parent_path());
+    const TidyUp unfinished = removedAtExit(temporary);
+    const std::unique_ptr<OutputFile> output = createHiddenFile(temporary, file);
+    write(*output);
+    output->close();
+    renameIntoPlace(temporary, destination);
 }
 
 } // namespace rv

@@ -7,7 +7,7 @@
 #include "formats/image/codecs.hpp"
 #include "formats/image/strips.hpp"
 
-#include <Imath/half.h>
+#include <half.h>
 #include <libdeflate.h>
 #include <new>
 

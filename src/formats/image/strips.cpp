@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace rv {

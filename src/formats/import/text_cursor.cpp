@@ -1,8 +1,8 @@
 #include "formats/import/text_cursor.hpp"
 
+#include "core/number.hpp"
 #include "formats/files.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -14,10 +14,7 @@ std::optional<T> parseWhole(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) {
         text.remove_prefix(1);
     }
-    T value = 0;
-    const char* const end = text.data() + text.size();
-    const std::from_chars_result result = std::from_chars(text.data(), end, value);
-    return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+    return readNumber<T>(text);
 }
 
 bool isBlankInLine(char letter) {
