@@ -66,12 +66,19 @@ struct Load {
 };
 
 /// Called many times a step, from several threads and not in order of time, so it must keep no state.
+/// `time` is simulated time, whatever `retime` says.
 using Force = std::function<Load(const Body& body, double time)>;
 
 /// Fills in one frame. `poses` holds the frame before, or at first the scene's starting state. Only an
 /// angular velocity can tell of more than half a turn in a frame; without one, pieces turn the short way.
 /// Frames are asked for in order from 0: one past the last for a loop, and all again for an error budget.
 using Motion = std::function<void(std::size_t frame, std::span<Pose> poses)>;
+
+/// A named range of frames, both ends included.
+struct Clip {
+    std::string name;
+    std::size_t first = 0, last = 0;
+};
 
 struct BakeResult {
     std::filesystem::path manifest;
@@ -82,7 +89,8 @@ struct BakeResult {
 /// A checked scene with its models loaded and fractured. Copies are cheap and independent.
 class RIGIDVAT_API Scene {
 public:
-    /// Each override is "key.path=value", as after `--set`. A scene with several variants needs one named.
+    /// Each override is "key.path=value", as after `--set`. A scene with several variants needs one named,
+    /// unless it merges them.
     static Scene load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {},
                       const std::string& variant = {});
     /// Builds a scene from JSON text, whose paths are relative to `folder`.
@@ -91,12 +99,15 @@ public:
     std::size_t pieceCount() const;
     std::size_t frameCount() const;
     double fps() const;
+    /// As `frameCount`, before `output.trim` shortens any. The manifest has them as baked.
+    std::vector<Clip> clips() const;
 
     void addForce(Force force);
 
     /// Simulates the scene and writes its files in `folder`, all of them or none.
     BakeResult bake(const std::filesystem::path& folder) const;
     /// The same with your own motion: the scene gives only the shapes, colours, timing and output settings.
+    /// The motion is taken as it comes, with no `retime`, and cannot stand for merged variants.
     BakeResult bake(const std::filesystem::path& folder, const Motion& motion) const;
 
 private:
@@ -107,7 +118,8 @@ private:
     std::shared_ptr<const State> state_;
 };
 
-/// Runs a scene frame by frame, for as long as you like.
+/// Runs a scene frame by frame, for as long as you like: as it is played, so through its `retime`, and one
+/// merged variant after another.
 class RIGIDVAT_API Simulation {
 public:
     explicit Simulation(const Scene& scene);

@@ -1,7 +1,7 @@
 #include "api/adapters.hpp"
 #include "bake/bake.hpp"
 #include "core/parallel.hpp"
-#include "dynamics/simulator.hpp"
+#include "source/reel.hpp"
 #include "source/version.hpp"
 
 namespace rigidvat {
@@ -56,11 +56,21 @@ std::size_t Scene::pieceCount() const {
 }
 
 std::size_t Scene::frameCount() const {
-    return state_->source.model.timing.frames;
+    return state_->source.takes().timeline.frames();
 }
 
 double Scene::fps() const {
     return state_->source.model.timing.fps;
+}
+
+std::vector<Clip> Scene::clips() const {
+    const rv::Takes takes = state_->source.takes();
+    std::vector<Clip> clips;
+    clips.reserve(takes.timeline.clips.size());
+    for (const rv::NamedRange& clip : takes.timeline.clips) {
+        clips.push_back({clip.name, clip.frames.first, clip.frames.last});
+    }
+    return clips;
 }
 
 void Scene::addForce(Force force) {
@@ -68,7 +78,13 @@ void Scene::addForce(Force force) {
         throw Error(static_cast<int>(rv::Fault::input), "addForce was given an empty function");
     }
     auto changed = std::make_shared<State>(State{detachedFromFile(state_->source)});
-    changed->source.model.forces.push_back(rv::api::adaptForce(std::move(force)));
+    const std::shared_ptr<const rv::Force> added = rv::api::adaptForce(std::move(force));
+    changed->source.model.forces.push_back(added);
+    if (changed->source.merged) {
+        for (rv::Model& later : changed->source.merged->laterModels) {
+            later.forces.push_back(added);
+        }
+    }
     state_ = std::move(changed);
 }
 
@@ -80,6 +96,10 @@ BakeResult Scene::bake(const std::filesystem::path& folder, const Motion& motion
     if (!motion) {
         throw Error(static_cast<int>(rv::Fault::input), "bake was given an empty function for its motion");
     }
+    if (state_->source.merged) {
+        throw Error(static_cast<int>(rv::Fault::input),
+                    "bake was given one motion for a scene that merges its variants; load one of them");
+    }
     rv::Source source = detachedFromFile(state_->source);
     for (rv::Piece& piece : source.model.pieces) {
         piece.drive = rv::Drive::keyframed; // So that the encoder assumes nothing of their scale.
@@ -89,10 +109,10 @@ BakeResult Scene::bake(const std::filesystem::path& folder, const Motion& motion
 
 struct Simulation::State {
     explicit State(const Scene& running)
-        : scene(running), simulator(scene.state_->source.model), poses(scene.pieceCount()) {}
+        : scene(running), reel(scene.state_->source.takes(), false), poses(scene.pieceCount()) {}
 
-    Scene scene; ///< Keeps the model alive.
-    rv::Simulator simulator;
+    Scene scene; ///< Keeps the models alive.
+    rv::Reel reel;
     std::vector<Pose> poses;
 };
 
@@ -103,7 +123,7 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 
 std::span<const Pose> Simulation::step() {
-    const rv::Poses& poses = *withPublicErrors([this] { return &state_->simulator.next(); });
+    const rv::Poses& poses = *withPublicErrors([this] { return &state_->reel.next(); });
     for (std::size_t i = 0; i < poses.count; ++i) {
         state_->poses[i] = rv::api::publicPose(poses, i);
     }

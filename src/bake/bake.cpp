@@ -1,11 +1,10 @@
 #include "bake/bake.hpp"
 
-#include "bake/observed_motion.hpp"
 #include "bake/write/write_vat.hpp"
 #include "check/budgets.hpp"
 #include "dynamics/revision.hpp"
-#include "dynamics/simulator.hpp"
 #include "preview/preview.hpp"
+#include "source/reel.hpp"
 #include "source/version.hpp"
 #include "stored/damage.hpp"
 
@@ -67,20 +66,18 @@ std::vector<std::string> bakedPieceNames(const Model& model) {
 
 WrittenVat writeMotion(const Source& source, const MotionFactory& motion, const ProgressObserver& progress,
                        StagedOutput& output, Warnings& warnings, StageTimes* stageTimes) {
-    const auto write = [&](PoseSource& poses, const History& history) {
-        ObservedMotion observed(poses, source.model.timing, progress);
-        return writeVat(source.scene.name, source.model, source.scene.output, observed, history, output,
-                        warnings);
-    };
+    const OutputSettings& settings = source.scene.output;
+    const Takes takes = source.takes();
     if (motion) {
-        return write(*motion(), {});
+        return writeVat(source.scene.name, takes, settings, *motion(), {}, output, warnings);
     }
-    Simulator simulator(source.model, source.scene.output.events);
-    const WrittenVat written = write(simulator, simulator.history());
-    const Warnings found = simulator.warnings();
-    warnings.insert(warnings.end(), found.begin(), found.end());
+    Reel reel(takes, settings.loop,
+              {.keepEvents = settings.events, .scratchFolder = output.stagingFolder(), .progress = progress});
+    WrittenVat written =
+        writeVat(source.scene.name, takes, settings, reel, reel.histories(), output, warnings);
+    warnings.insert(warnings.end(), reel.warnings().begin(), reel.warnings().end());
     if (stageTimes != nullptr) {
-        *stageTimes = simulator.stageTimes();
+        *stageTimes = reel.stageTimes();
     }
     return written;
 }
@@ -96,6 +93,7 @@ Manifest describeBake(const Source& source, const Path& folder, const WrittenVat
     manifest.triangles = written.triangles;
     manifest.textureBytes = written.textureBytes;
     manifest.errorBound = written.errorBound;
+    manifest.trimming = written.trimming;
     manifest.tolerance = source.scene.output.tolerance;
     if (source.model.ground) {
         manifest.groundHeight = source.model.ground->height;
@@ -111,8 +109,11 @@ std::vector<BudgetResult> measureBudgets(const Source& source, const MotionFacto
                                          const Manifest& manifest, StagedOutput& output) {
     const Path staged = manifestPath(output.stagingFolder(), manifest.name);
     return checkBudgets(manifest, staged, [&](const OpenBake& files) {
-        return measureAccuracy(files, source.model,
-                               *(motion ? motion() : std::make_unique<Simulator>(source.model)));
+        const Takes takes = source.takes();
+        const PlayOptions options{.looksBetween = true, .scratchFolder = output.stagingFolder()};
+        return measureAccuracy(
+            files, takes,
+            *(motion ? motion() : std::make_unique<Reel>(takes, source.scene.output.loop, options)));
     });
 }
 
@@ -129,7 +130,7 @@ void commitWithManifest(const Scene& scene, const Manifest& manifest, const Path
 Manifest bake(const Source& source, const Path& folder, const ProgressObserver& progress,
               const MotionFactory& motion, const BeforeCommit& beforeCommit, StageTimes* stageTimes) {
     return withSceneInErrors(source, [&] {
-        checkOutput(source.model, source.scene.output);
+        checkOutput(source.takes(), source.scene.output);
         StagedOutput output(folder, source.scene.name);
         Warnings warnings = source.warnings;
         const WrittenVat written = writeMotion(source, motion, progress, output, warnings, stageTimes);

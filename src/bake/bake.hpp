@@ -20,8 +20,9 @@ using MotionFactory = std::function<std::unique_ptr<PoseSource>()>;
 using BeforeCommit = std::function<void(const Manifest&, StagedOutput&)>;
 
 /// Simulates `source` and writes its files in `folder`, all of them or none. A broken budget is recorded in
-/// the manifest, not thrown, and the files are kept to be looked at. `motion` replaces the simulation.
-/// The preview of the bake that it replaces is removed. `stageTimes`, if given, is set to the simulation's.
+/// the manifest, not thrown, and the files are kept to be looked at. `motion` replaces the simulation, and
+/// tells of no progress. The preview of the bake that it replaces is removed. `stageTimes`, if given, is set
+/// to the simulation's.
 Manifest bake(const Source& source, const Path& folder, const ProgressObserver& progress = {},
               const MotionFactory& motion = {}, const BeforeCommit& beforeCommit = {},
               StageTimes* stageTimes = nullptr);

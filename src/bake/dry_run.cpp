@@ -4,15 +4,15 @@
 #include "dynamics/simulator.hpp"
 #include "engines/engine.hpp"
 #include "scene/contents.hpp"
-#include "stored/json.hpp"
+#include "stored/timeline_json.hpp"
 
 namespace rv {
 namespace {
 
 /// A model holds the state at time 0, so a later first frame has to be simulated to.
 Vec3Column centersAtFirstFrame(const Model& model) {
-    if (model.timing.startFrame > 0) {
-        return Simulator(model).next().position;
+    if (const double time = model.timing.simulatedTimeOf(0); time > 0) {
+        return Simulator(model).at(time).position;
     }
     Vec3Column centers(model.bakedCount);
     for (std::size_t i = 0; i < model.bakedCount; ++i) {
@@ -58,8 +58,11 @@ void checkOutputAsStated(const Scene& scene) {
 
 void checkBakeable(const Source& source) {
     withSceneInErrors(source, [&] {
-        checkOutput(source.model, source.scene.output);
-        checkWork(source.model);
+        const Takes takes = source.takes();
+        checkOutput(takes, source.scene.output);
+        for (std::size_t take = 0; take < takes.models.size(); ++take) {
+            withVariantInErrors(takes, take, [&] { checkWork(*takes.models[take]); });
+        }
     });
 }
 
@@ -70,11 +73,10 @@ std::string piecesAsJson(const Source& source) {
     for (std::size_t i = 0; i < model.bakedCount; ++i) {
         pieces.push_back(pieceAsJson(model.pieces[i], centers[i]));
     }
-    Json result{{"name", source.scene.name},
-                {"frames", model.timing.frames},
-                {"fps", model.timing.fps},
-                {"bonds", model.bonds.size()},
-                {"warnings", source.warnings}};
+    const Timeline timeline = source.takes().timeline;
+    Json result{{"name", source.scene.name},   {"frames", timeline.frames()},
+                {"fps", model.timing.fps},     {"clips", clipsJson(timeline.clips)},
+                {"bonds", model.bonds.size()}, {"warnings", source.warnings}};
     result["pieces"] = std::move(pieces);
     return jsonText(result);
 }

@@ -1,25 +1,22 @@
 #include "bake/simulate.hpp"
 
-#include "bake/observed_motion.hpp"
-#include "dynamics/simulator.hpp"
 #include "formats/pose_table.hpp"
+#include "source/reel.hpp"
 
 namespace rv {
 
 Warnings simulateToTable(const Source& source, const Path& table, const ProgressObserver& progress) {
     return withSceneInErrors(source, [&] {
-        const Timing& timing = source.model.timing;
-        Simulator simulator(source.model);
-        ObservedMotion motion(simulator, timing, progress);
+        const Takes takes = source.takes();
+        Reel reel(takes, false, {.progress = progress});
         writeWholeFile(table, [&](OutputFile& file) {
             writePoseHeader(file);
-            for (std::uint32_t frame = 0; frame < timing.frames; ++frame) {
-                writePoseRows(file, motion.next(), timing);
+            for (std::uint32_t frame = 0; frame < takes.timeline.frames(); ++frame) {
+                writePoseRows(file, reel.next(), source.model.timing);
             }
         });
         Warnings warnings = source.warnings;
-        const Warnings found = simulator.warnings();
-        warnings.insert(warnings.end(), found.begin(), found.end());
+        warnings.insert(warnings.end(), reel.warnings().begin(), reel.warnings().end());
         return warnings;
     });
 }

@@ -65,7 +65,9 @@ std::vector<Job> expandVariants(const std::vector<Job>& scenes, const BatchReque
             jobs.push_back(job);
         } else if (!job.scene->contents.isAbstract()) {
             const std::size_t before = jobs.size();
-            for (const Variant& variant : job.scene->contents.variants()) {
+            // A variant that is asked for is baked alone, even if its scene would merge it.
+            for (const Variant& variant :
+                 request.variant.empty() ? bakesOf(*job.scene) : job.scene->contents.variants()) {
                 if (request.variant.empty() || request.variant == variant.id) {
                     jobs.push_back({job.file, variant, job.scene});
                 }

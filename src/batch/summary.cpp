@@ -1,7 +1,7 @@
 #include "batch/summary.hpp"
 
 #include "check/budgets.hpp"
-#include "stored/json.hpp"
+#include "stored/timeline_json.hpp"
 
 #include <algorithm>
 
@@ -13,6 +13,18 @@ std::string outcomeHeadline(const JobOutcome& outcome) {
     return concat(outcome.name, ": ", countText(playback.pieces, "piece"), ", ",
                   countText(playback.frames, "frame"), " at ", playback.fps, " fps, ",
                   nameOf(playback.target), ' ', nameOf(playback.format));
+}
+
+/// Empty if there is nothing to gain.
+std::string trimmingText(const Manifest& manifest) {
+    const std::optional<Trimming>& trim = manifest.trimming;
+    if (!trim || (!trim->applied && trim->textureBytes == 0)) {
+        return {};
+    }
+    const std::uint64_t untrimmed = manifest.textureBytes + (trim->applied ? trim->textureBytes : 0);
+    return concat(trim->applied ? "output.trim saved " : "output.trim would save ",
+                  countText(trim->frames, "still frame"), " and ", bytesText(trim->textureBytes), " (",
+                  std::round(100.0 * trim->textureBytes / untrimmed), "%)");
 }
 
 std::string outcomeTime(const JobOutcome& outcome) {
@@ -38,6 +50,8 @@ void addBakeFacts(Json& entry, const JobOutcome& outcome) {
                       {"pieces", manifest.playback.pieces},
                       {"frames", manifest.playback.frames},
                       {"fps", manifest.playback.fps},
+                      {"clips", clipsJson(manifest.playback.clips)},
+                      {"trim", manifest.trimming ? trimmingJson(*manifest.trimming) : Json()},
                       {"target", nameOf(manifest.playback.target)},
                       {"format", nameOf(manifest.playback.format)},
                       {"texture_width", manifest.playback.textureWidth},
@@ -85,6 +99,12 @@ std::string longSummary(const JobOutcome& outcome) {
     std::string text = outcomeHeadline(outcome) + '\n';
     text += concat("  textures  ", manifest.playback.textureWidth, " x ", manifest.playback.textureHeight,
                    ", ", bytesText(manifest.textureBytes), " on the GPU\n");
+    if (const std::string trimming = trimmingText(manifest); !trimming.empty()) {
+        text += concat("  trim      ", trimming, '\n');
+    }
+    if (!manifest.playback.clips.empty()) {
+        text += concat("  clips     ", clipsText(manifest.playback.clips), '\n');
+    }
     text += concat("  mesh      ", countText(manifest.triangles, "triangle"), '\n');
     text += concat("  error     at most ", lengthText(manifest.errorBound), " on frames\n");
     text += concat("  files     ", outcome.manifestFile, " and ", manifest.files.size(), " more, ",
@@ -97,9 +117,10 @@ std::string longSummary(const JobOutcome& outcome) {
 
 std::string shortSummary(const JobOutcome& outcome) {
     const Manifest& manifest = *outcome.manifest;
+    const std::string trimming = trimmingText(manifest);
     return concat(outcomeHeadline(outcome), ", ", manifest.playback.textureWidth, " x ",
                   manifest.playback.textureHeight, ", ", bytesText(manifest.textureBytes), " of textures, ",
-                  outcomeTime(outcome), '\n');
+                  outcomeTime(outcome), trimming.empty() ? "" : "; ", trimming, '\n');
 }
 
 std::string batchTotals(std::span<const JobOutcome> outcomes) {

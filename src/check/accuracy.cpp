@@ -17,14 +17,35 @@ void requireSameCounts(const OpenBake& bake, const Model& model) {
     if (bake.pieceCount() != model.bakedCount) {
         failAgainstSource("the bake has " + countText(bake.pieceCount(), "piece"), concat(model.bakedCount));
     }
-    if (bake.animation.frames != model.timing.frames) {
-        failAgainstSource("the bake has " + countText(bake.animation.frames, "frame"),
-                          concat(model.timing.frames));
-    }
     if (bake.fpsKnown && bake.animation.fps != model.timing.fps) {
         failAgainstSource(concat("the bake has ", bake.animation.fps, " frames a second"),
                           concat(model.timing.fps));
     }
+}
+
+/// The bake's own timeline, which must be the planned one, trimmed if the manifest says so.
+Timeline matchTimeline(const OpenBake& bake, const Timeline& planned) {
+    const decode::Animation& animation = bake.animation;
+    const std::size_t takes = std::max<std::size_t>(animation.takes.size(), 1);
+    if (takes != planned.takes.size()) {
+        failAgainstSource("the bake has " + countText(takes, "take"), concat(planned.takes.size()));
+    }
+    const bool trimmed = bake.manifest && bake.manifest->trimming && bake.manifest->trimming->applied;
+    std::vector<std::uint32_t> counts;
+    for (std::uint32_t first = 0; first < animation.frames; first += counts.back()) {
+        const std::uint32_t wanted = planned.takes[counts.size()].count();
+        counts.push_back(animation.takeAt(first).count());
+        if (trimmed ? counts.back() > wanted : counts.back() != wanted) {
+            failAgainstSource(concat(takes > 1 ? "clip " + quote(bake.clipName(first)) : "the bake", " has ",
+                                     countText(counts.back(), "frame")),
+                              concat(wanted));
+        }
+    }
+    Timeline timeline = planned.trimmedTo(counts);
+    if (bake.clips != timeline.clips) {
+        failAgainstSource("the bake's clips are " + clipsText(bake.clips), clipsText(timeline.clips));
+    }
+    return timeline;
 }
 
 Placement truePlacement(const Poses& poses, std::size_t piece) {
@@ -79,8 +100,8 @@ std::vector<MatchedPiece> matchWithModel(const OpenBake& bake, bool halfUvs, con
 }
 
 void compareWithTruth(const std::vector<MatchedPiece>& pieces, const std::vector<decode::PiecePose>& played,
-                      const Poses& truth, Worst& worst) {
-    trackWorst(worst, pieces.size(), truth.frame, [&](std::size_t i, double toBeat) {
+                      const Poses& truth, double frame, Worst& worst) {
+    trackWorst(worst, pieces.size(), frame, [&](std::size_t i, double toBeat) {
         return pieces[i].widestGap(played[i], truePlacement(truth, i), toBeat);
     });
 }
@@ -117,8 +138,10 @@ struct ImportedBake {
 
 } // namespace
 
-Accuracy measureAccuracy(const OpenBake& bake, const Model& model, PoseSource& motion) {
+Accuracy measureAccuracy(const OpenBake& bake, const Takes& takes, PoseSource& motion) {
+    const Model& model = takes.first();
     requireSameCounts(bake, model);
+    const Timeline baked = matchTimeline(bake, takes.timeline);
     const Poses* truth = &motion.next();
     std::vector<Placement> rest;
     for (std::size_t i = 0; i < model.bakedCount; ++i) {
@@ -136,26 +159,37 @@ Accuracy measureAccuracy(const OpenBake& bake, const Model& model, PoseSource& m
     const std::vector<MatchedPiece>& shownPieces =
         imported && !imported->pieces.empty() ? imported->pieces : pieces;
     CrackGauge cracks(shownPieces, std::move(rest));
-    const PoseObserver between = [&](const Poses& moment) {
-        compareWithTruth(pieces, player.at(moment.frame), moment, accuracy.betweenFrames);
-    };
 
-    for (std::uint32_t frame = 0; frame < bake.animation.frames; ++frame) {
-        const std::vector<decode::PiecePose>* shown = &player.at(frame);
-        compareWithTruth(pieces, *shown, *truth, accuracy.onFrames);
-        if (imported) {
-            shown = &imported->player.at(frame);
-            compareWithTruth(shownPieces, *shown, *truth, *accuracy.afterImport);
-        }
-        cracks.measure(*shown, *truth, accuracy.crack);
-        if (frame + 1 < bake.animation.frames || bake.animation.loop) {
-            truth = &motion.next(between);
+    for (std::size_t take = 0; take < baked.takes.size(); ++take) {
+        const FrameRange planned = takes.timeline.takes[take], kept = baked.takes[take];
+        const double end = kept.last + (bake.animation.loop ? 1.0 : 0);
+        const auto shownAt = [&](double frame) {
+            return std::min(kept.first + (frame - planned.first), end);
+        };
+        const PoseObserver between = [&](const Poses& moment) {
+            const double frame = shownAt(moment.frame);
+            compareWithTruth(pieces, player.at(frame), moment, frame, accuracy.betweenFrames);
+        };
+        truth = take == 0 ? truth : &motion.next();
+        cracks.startTake();
+        for (std::uint32_t drawn = planned.first; drawn <= planned.last; ++drawn) {
+            const double frame = shownAt(drawn);
+            const std::vector<decode::PiecePose>* shown = &player.at(frame);
+            compareWithTruth(pieces, *shown, *truth, frame, accuracy.onFrames);
+            if (imported) {
+                shown = &imported->player.at(frame);
+                compareWithTruth(shownPieces, *shown, *truth, frame, *accuracy.afterImport);
+            }
+            cracks.measure(*shown, *truth, frame, accuracy.crack);
+            if (drawn < planned.last || bake.animation.loop) {
+                truth = &motion.next(between);
+            }
         }
     }
 
     for (Worst* worst : {&accuracy.onFrames, &accuracy.betweenFrames, &accuracy.crack,
                          accuracy.afterImport ? &*accuracy.afterImport : &accuracy.onFrames}) {
-        worst->pieceName = bake.pieceName(worst->piece);
+        *worst = namedIn(bake, *worst);
     }
     return accuracy;
 }

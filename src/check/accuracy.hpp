@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/worst.hpp"
-#include "core/model.hpp"
+#include "core/takes.hpp"
 #include "stored/open_bake.hpp"
 
 #include <optional>
@@ -21,9 +21,10 @@ struct Accuracy {
     Worst crack;
 };
 
-/// Plays `motion` from its first frame. Of `model` it reads the timing, the shapes, and the baked pieces'
-/// shapes and stretches. Fails with Fault::check if the bake's pieces, frames or triangles are not the
-/// model's.
-Accuracy measureAccuracy(const OpenBake& bake, const Model& model, PoseSource& motion);
+/// Plays `motion` from its first frame: each take in turn, and in a looped bake one more frame for each. Of
+/// the first model it reads the rate, the shapes, and the baked pieces' shapes and stretches. Frames that
+/// were trimmed are compared with the last that was kept. Fails with Fault::check if the bake's pieces,
+/// frames, clips or triangles are not those of the takes.
+Accuracy measureAccuracy(const OpenBake& bake, const Takes& takes, PoseSource& motion);
 
 } // namespace rv

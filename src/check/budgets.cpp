@@ -33,7 +33,25 @@ void judgeSizes(const Manifest& manifest, std::vector<BudgetResult>& results) {
     }
 }
 
-/// Pieces that move into the last frame have not been seen to rest at all.
+/// The last frame of `take` in which a piece is away from where it ends; a distance of 0 if there is none.
+Worst lastMoveIn(FrameRange take, decode::Player& player, const std::vector<double>& radii) {
+    const std::vector<decode::PiecePose> last = player.at(take.last);
+    Worst lastMove;
+    for (std::uint32_t frame = take.first; frame < take.last; ++frame) {
+        const std::vector<decode::PiecePose>& poses = player.at(frame);
+        Worst away{restingDistance};
+        trackWorst(away, radii.size(), frame, [&](std::size_t i, double) {
+            const double chord = 2 * length((poses[i].rotation * conjugate(last[i].rotation)).xyz());
+            const double distance =
+                length(poses[i].position - last[i].position) + chord * radii[i] * poses[i].scale;
+            return std::isnan(distance) ? infinity : distance;
+        });
+        lastMove = away.distance > restingDistance ? away : lastMove;
+    }
+    return lastMove;
+}
+
+/// Each take has its own clock. Pieces that move into its last frame have not been seen to rest at all.
 BudgetResult judgeRest(const OpenBake& bake, const std::vector<WrittenPiece>& pieces, double limit) {
     std::vector<double> radii(pieces.size());
     for (std::size_t i = 0; i < pieces.size(); ++i) {
@@ -43,26 +61,20 @@ BudgetResult judgeRest(const OpenBake& bake, const std::vector<WrittenPiece>& pi
     }
     const Playback& playback = bake.manifest->playback;
     decode::Player player(bake.animation);
-    const std::vector<decode::PiecePose> last = player.at(playback.frames - 1);
-    Worst lastMove;
-    for (std::uint32_t frame = 0; frame + 1 < playback.frames; ++frame) {
-        const std::vector<decode::PiecePose>& poses = player.at(frame);
-        Worst away{restingDistance};
-        trackWorst(away, pieces.size(), frame, [&](std::size_t i, double) {
-            const double chord = 2 * length((poses[i].rotation * conjugate(last[i].rotation)).xyz());
-            const double distance =
-                length(poses[i].position - last[i].position) + chord * radii[i] * poses[i].scale;
-            return std::isnan(distance) ? infinity : distance;
-        });
-        lastMove = away.distance > restingDistance ? away : lastMove;
+    double latest = 0;
+    std::string place;
+    for (std::uint32_t first = 0; first < playback.frames; first = bake.animation.takeAt(first).last + 1) {
+        const FrameRange take = bake.animation.takeAt(first);
+        const Worst lastMove = lastMoveIn(take, player, radii);
+        const bool rests = lastMove.frame + 1 < take.last;
+        const double time =
+            rests ? (playback.startFrame + lastMove.frame - first + 1) / playback.fps : infinity;
+        if (lastMove.distance > 0 && time > latest) {
+            latest = time;
+            place = placeText(namedIn(bake, lastMove));
+        }
     }
-    if (lastMove.distance == 0) {
-        return judgeBudget("at_rest_by", BudgetUnit::seconds, 0, limit);
-    }
-    lastMove.pieceName = bake.pieceName(lastMove.piece);
-    const bool rests = lastMove.frame + 2 < playback.frames;
-    const double time = rests ? (playback.startFrame + lastMove.frame + 1) / playback.fps : infinity;
-    return judgeBudget("at_rest_by", BudgetUnit::seconds, time, limit, placeText(lastMove));
+    return judgeBudget("at_rest_by", BudgetUnit::seconds, latest, limit, place);
 }
 
 BudgetResult judgeContainment(const OpenBake& bake, const std::vector<WrittenPiece>& pieces,
@@ -86,9 +98,8 @@ BudgetResult judgeContainment(const OpenBake& bake, const std::vector<WrittenPie
             return isFinite(poses[i]) ? largestValue(trees[i], outside, value, toBeat) : infinity;
         });
     }
-    worst.pieceName = bake.pieceName(worst.piece);
     // A piece that lies against a wall of the box is not out of it for having been rounded.
-    return judgeDistance("within", worst, bake.manifest->errorBound);
+    return judgeDistance("within", namedIn(bake, worst), bake.manifest->errorBound);
 }
 
 bool needsSource(const Budget& budget) {

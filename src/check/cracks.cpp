@@ -34,7 +34,13 @@ CrackGauge::CrackGauge(const std::vector<MatchedPiece>& pieces, std::vector<Plac
     }
 }
 
-void CrackGauge::measure(const std::vector<decode::PiecePose>& played, const Poses& truth, Worst& worst) {
+void CrackGauge::startTake() {
+    still_.assign(still_.size(), true);
+    played_.clear();
+}
+
+void CrackGauge::measure(const std::vector<decode::PiecePose>& played, const Poses& truth, double frame,
+                         Worst& worst) {
     if (corners_.empty()) {
         return;
     }
@@ -48,7 +54,7 @@ void CrackGauge::measure(const std::vector<decode::PiecePose>& played, const Pos
     }
     if (changed) {
         played_ = played;
-        measureSeams(truth.frame, worst);
+        measureSeams(frame, worst);
     }
 }
 

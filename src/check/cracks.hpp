@@ -15,7 +15,11 @@ public:
 
     /// Call it for each frame in order. It looks at the seams again only if a piece that is still has been
     /// played differently, which in a sound bake never happens.
-    void measure(const std::vector<decode::PiecePose>& played, const Poses& truth, Worst& worst);
+    void measure(const std::vector<decode::PiecePose>& played, const Poses& truth, double frame,
+                 Worst& worst);
+
+    /// A new take may start with pieces where they were in frame 0.
+    void startTake();
 
 private:
     struct Corner {

@@ -68,11 +68,13 @@ std::uint32_t describeMotion(const OpenBake& bake, Inspection& result) {
     result.smallestScale = result.largestScale = isFinite(previous[0]) ? previous[0].scale : 1;
     for (std::uint32_t frame = 0; frame < result.frames; ++frame) {
         const std::vector<decode::PiecePose>& poses = player.at(frame);
+        if (frame == bake.animation.takeAt(frame).first) {
+            previous = poses; // Nothing travels from one take to the next.
+        }
         for (std::uint32_t i = 0; i < poses.size(); ++i) {
             const decode::PiecePose& pose = poses[i];
             if (!isFinite(pose)) {
-                firstBroken =
-                    broken++ == 0 ? Worst{infinity, i, 1.0 * frame, bake.pieceName(i)} : firstBroken;
+                firstBroken = broken++ == 0 ? namedIn(bake, {infinity, i, 1.0 * frame}) : firstBroken;
                 continue;
             }
             moves[i] =
@@ -131,6 +133,7 @@ Inspection inspectBake(const Path& path, const OpenOptions& options) {
     result.pieces = static_cast<std::uint32_t>(bake.pieceCount());
     result.frames = animation.frames;
     result.fps = bake.fpsKnown ? std::optional(animation.fps) : std::nullopt;
+    result.clips = bake.clips;
     result.loop = animation.loop;
     result.smoothTrajectories = animation.smoothTrajectories;
     result.textureWidth = animation.textures.width;
@@ -156,6 +159,10 @@ std::string toText(const Inspection& inspection) {
         concat("top speed: ", lengthText(bake.topSpeed), " a frame"),
         concat("top spin:  ", std::round(bake.topSpin * 3600) / 10, " degrees a frame"),
         concat("scale:     ", bake.smallestScale, " to ", bake.largestScale)};
+    for (const NamedRange& clip : bake.clips) {
+        lines.push_back(concat("clip:      ", quote(clip.name), ", frames ", clip.frames.first, " to ",
+                               clip.frames.last));
+    }
     if (bake.bounds) {
         lines.push_back(
             concat("bounds:    ", pointText(bake.bounds->low), " to ", pointText(bake.bounds->high), " m"));

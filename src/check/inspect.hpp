@@ -18,6 +18,7 @@ struct Inspection {
     std::uint32_t pieces = 0, frames = 0;
     std::optional<double> fps;
     bool loop = false, smoothTrajectories = false;
+    std::vector<NamedRange> clips;
 
     std::uint32_t textureWidth = 0, textureHeight = 0;
     decode::BoundsNumbers numbers;

@@ -1,6 +1,7 @@
 #include "check/motion_gap.hpp"
 
 #include "check/matched_piece.hpp"
+#include "check/paired_takes.hpp"
 #include "core/parallel.hpp"
 
 namespace rv {
@@ -28,15 +29,12 @@ bool haveSameCounts(const OpenBake& first, const OpenBake& second, std::vector<s
     if (first.fpsKnown && second.fpsKnown && std::abs(a.fps - b.fps) > sameRate * a.fps) {
         failures.push_back(concat("the frame rates differ: ", a.fps, " and ", b.fps));
     }
-    if (a.frames != b.frames) {
-        failures.push_back(concat("the frame counts differ: ", a.frames, " and ", b.frames));
-    }
     const bool samePieces = couldHold(first, second.pieceCount()) || couldHold(second, first.pieceCount());
     if (!samePieces) {
         failures.push_back(
             concat("the piece counts differ: ", first.pieceCount(), " and ", second.pieceCount()));
     }
-    return samePieces && a.frames == b.frames;
+    return samePieces;
 }
 
 std::vector<WrittenPiece> standInPieces(const std::vector<decode::PiecePose>& rest) {
@@ -141,24 +139,28 @@ void compareGeometry(const DiffSide& a, const DiffSide& b, const std::vector<Mat
     }
 }
 
-Gap measureGap(DiffSide& a, DiffSide& b, const std::vector<MatchedPiece>& matched, double tolerance) {
-    const auto compareAt = [&](double frame, Worst& worst) {
-        const std::vector<decode::PiecePose>&first = a.player.at(frame), &second = b.player.at(frame);
+/// Frames are numbered as in `a`.
+Gap measureGap(DiffSide& a, DiffSide& b, const std::vector<MatchedPiece>& matched,
+               const std::vector<TakePair>& takes, double tolerance) {
+    const auto compareAt = [&](double frame, double partner, Worst& worst) {
+        const std::vector<decode::PiecePose>&first = a.player.at(frame), &second = b.player.at(partner);
         trackWorst(worst, matched.size(), frame, [&](std::size_t i, double toBeat) {
             return matched[i].widestGap(first[i], second[i], toBeat);
         });
         worst.pieceName = nameInEither(a, b, worst.piece);
+        worst.clipName = a.bake.clipName(worst.frame);
     };
-    const std::uint32_t frames = a.bake.animation.frames;
     Gap gap;
-    for (std::uint32_t frame = 0; frame < frames; ++frame) {
-        compareAt(frame, gap.onFrames);
-        if (!gap.firstBeyond && gap.onFrames.distance > tolerance) {
-            gap.firstBeyond = gap.onFrames;
-        }
-        if (frame + 1 < frames || (a.bake.animation.loop && b.bake.animation.loop)) {
-            for (const double part : {0.25, 0.5, 0.75}) {
-                compareAt(frame + part, gap.betweenFrames);
+    for (const auto& [inA, inB] : takes) {
+        for (std::uint32_t frame = inA.first, partner = inB.first; frame <= inA.last; ++frame, ++partner) {
+            compareAt(frame, partner, gap.onFrames);
+            if (!gap.firstBeyond && gap.onFrames.distance > tolerance) {
+                gap.firstBeyond = gap.onFrames;
+            }
+            if (a.bake.animation.leadsOn(frame) && b.bake.animation.leadsOn(partner)) {
+                for (const double part : {0.25, 0.5, 0.75}) {
+                    compareAt(frame + part, partner + part, gap.betweenFrames);
+                }
             }
         }
     }
@@ -170,13 +172,14 @@ Gap measureGap(DiffSide& a, DiffSide& b, const std::vector<MatchedPiece>& matche
 void compareMotion(const OpenBake& first, const OpenBake& second, const DiffOptions& options,
                    BakeDifference& result) {
     result.tolerance = options.tolerance.value_or(errorBoundOf(first) + errorBoundOf(second));
-    if (!haveSameCounts(first, second, result.failures)) {
+    const std::vector<TakePair> takes = pairTakes(first, second, result);
+    if (!haveSameCounts(first, second, result.failures) || takes.empty()) {
         return;
     }
     DiffSide a(first), b(second);
     const std::vector<MatchedPiece> matched = overlayPieces(a, b, result.warnings);
     compareGeometry(a, b, matched, result);
-    const Gap& gap = result.gap.emplace(measureGap(a, b, matched, result.tolerance));
+    const Gap& gap = result.gap.emplace(measureGap(a, b, matched, takes, result.tolerance));
     if (gap.firstBeyond) {
         result.failures.push_back(concat("the motion first differs by more than ",
                                          lengthText(result.tolerance), " at frame ", gap.firstBeyond->frame,

@@ -2,7 +2,7 @@
 #include "check/diff.hpp"
 #include "check/inspect.hpp"
 #include "check/verify.hpp"
-#include "stored/json.hpp"
+#include "stored/timeline_json.hpp"
 
 namespace rv {
 namespace {
@@ -19,6 +19,9 @@ Json placeJson(const Worst& worst) {
     }
     if (!worst.pieceName.empty()) {
         place["name"] = worst.pieceName;
+    }
+    if (!worst.clipName.empty()) {
+        place["clip"] = worst.clipName;
     }
     return place;
 }
@@ -107,6 +110,7 @@ std::string toJson(const Inspection& inspection) {
                      {"pieces", bake.pieces},
                      {"frames", bake.frames},
                      {"fps", valueOrNull(bake.fps)},
+                     {"clips", clipsJson(bake.clips)},
                      {"loop", bake.loop},
                      {"smooth_trajectories", bake.smoothTrajectories},
                      {"texture_width", bake.textureWidth},

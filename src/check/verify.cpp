@@ -2,7 +2,7 @@
 
 #include "check/written_pieces.hpp"
 #include "dynamics/revision.hpp"
-#include "dynamics/simulator.hpp"
+#include "source/reel.hpp"
 #include "source/source.hpp"
 #include "source/version.hpp"
 #include "stored/damage.hpp"
@@ -216,8 +216,9 @@ Verification verifyBake(const Path& path, const VerifyOptions& options) {
         }
         unchanged = sourceIsUnchanged(manifest, file, options, result);
         const Source source = loadRecordedSource(manifest, file, options.overrides);
-        Simulator simulator(source.model);
-        return measureAccuracy(*bake, source.model, simulator);
+        const Takes takes = source.takes();
+        Reel reel(takes, bake->animation.loop, {.looksBetween = true});
+        return measureAccuracy(*bake, takes, reel);
     });
 
     if (unchanged && result.damage.empty() && result.solverRevision != solverRevision) {
@@ -237,8 +238,9 @@ Verification verifyBake(const Path& path, const Model& model, PoseSource& motion
                         const VerifyOptions& options) {
     Verification result;
     if (const std::optional<OpenBake> bake = checkFiles(path, options, result)) {
-        judgeComparison(*bake, tryToCompare([&] { return measureAccuracy(*bake, model, motion); }), options,
-                        result);
+        judgeComparison(*bake,
+                        tryToCompare([&] { return measureAccuracy(*bake, singleTake(model), motion); }),
+                        options, result);
     }
     return result;
 }

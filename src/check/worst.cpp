@@ -36,7 +36,8 @@ std::string pieceText(std::size_t piece, const std::string& name) {
 }
 
 std::string placeText(const Worst& worst) {
-    return concat(pieceText(worst.piece, worst.pieceName), " at frame ", worst.frame);
+    return concat(pieceText(worst.piece, worst.pieceName), " at frame ", worst.frame,
+                  worst.clipName.empty() ? "" : " in clip " + quote(worst.clipName));
 }
 
 std::string toText(const Worst& worst) {

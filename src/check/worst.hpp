@@ -13,6 +13,7 @@ struct Worst {
     std::uint32_t piece = 0;
     double frame = 0;
     std::string pieceName; ///< May be empty.
+    std::string clipName;  ///< Likewise.
 };
 
 /// "0.04 mm, piece 12 at frame 3.5".
@@ -27,7 +28,7 @@ void trackWorst(Worst& worst, std::size_t pieces, double frame, const PieceDista
 /// `piece 12`, or `piece 12 "lid"`.
 std::string pieceText(std::size_t piece, const std::string& name);
 
-/// "piece 12 at frame 3.5".
+/// `piece 12 at frame 3.5`, and then ` in clip "north"` if it is in one.
 std::string placeText(const Worst& worst);
 
 } // namespace rv

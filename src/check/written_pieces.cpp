@@ -44,6 +44,12 @@ std::vector<WrittenPiece> writtenPieces(const OpenBake& bake, bool halfUvs) {
     return pieces;
 }
 
+Worst namedIn(const OpenBake& bake, Worst worst) {
+    worst.pieceName = bake.pieceName(worst.piece);
+    worst.clipName = bake.clipName(worst.frame);
+    return worst;
+}
+
 void keepDistinct(std::vector<Vec3>& points) {
     std::sort(points.begin(), points.end(),
               [](Vec3 a, Vec3 b) { return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z); });

@@ -18,6 +18,9 @@ struct WrittenPiece {
 /// Refuses a piece with no triangle, or with a pivot that is not a number. `bake` must have a mesh.
 std::vector<WrittenPiece> writtenPieces(const OpenBake& bake, bool halfUvs = false);
 
+/// With the names of its piece and its clip.
+Worst namedIn(const OpenBake& bake, Worst worst);
+
 /// Sorts the points, and keeps one of each.
 void keepDistinct(std::vector<Vec3>& points);
 

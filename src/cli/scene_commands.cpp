@@ -6,15 +6,16 @@
 #include "core/system.hpp"
 #include "dynamics/force_catalogue.hpp"
 #include "scene/schema.hpp"
-#include "stored/json.hpp"
+#include "stored/timeline_json.hpp"
 
 namespace rv::cli {
 namespace {
 
 std::string sourceHeadline(const Source& source) {
-    const Timing& timing = source.model.timing;
+    const Timeline timeline = source.takes().timeline;
     return concat(source.scene.name, ": ", countText(source.model.bakedCount, "piece"), ", ",
-                  countText(timing.frames, "frame"), " at ", timing.fps, " fps");
+                  countText(timeline.frames(), "frame"), " at ", source.model.timing.fps, " fps",
+                  timeline.clips.empty() ? "" : ", " + countText(timeline.clips.size(), "clip"));
 }
 
 } // namespace
@@ -32,10 +33,12 @@ int runSimulate(const Arguments& arguments, Console& console) {
     console.summary(concat(sourceHeadline(source), ", written to ",
                            arguments.output == "-" ? "standard output" : arguments.output, " in ",
                            secondsText(console.secondsElapsed()), '\n'));
+    const Timeline timeline = source.takes().timeline;
     console.json(jsonText({{"name", source.scene.name},
                            {"pieces", source.model.bakedCount},
-                           {"frames", source.model.timing.frames},
+                           {"frames", timeline.frames()},
                            {"fps", source.model.timing.fps},
+                           {"clips", clipsJson(timeline.clips)},
                            {"file", arguments.output},
                            {"warnings", warnings}}));
     return 0;
@@ -45,7 +48,7 @@ int runCheck(const Arguments& arguments, Console& console) {
     const OpenScene scene = openScene(toPath(arguments.inputs[0]), arguments.overrides);
     std::string json;
     for (const Variant& variant :
-         arguments.variant.empty() ? scene.contents.variants() : std::vector<Variant>{{arguments.variant}}) {
+         arguments.variant.empty() ? bakesOf(scene) : std::vector<Variant>{{arguments.variant}}) {
         os::stopIfInterrupted();
         const Source source = loadSource(scene, variant.id, checkOutputAsStated);
         checkBakeable(source);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/math.hpp"
+#include "core/timeline.hpp"
 
 #include <array>
 #include <cstdint>
@@ -53,6 +54,12 @@ struct OutputSettings {
     bool events = false;       ///< Also write impacts and breaks as JSON.
     bool rubble = false;       ///< Also write the last frame as a static mesh.
     bool animatedMesh = false; ///< Also write the motion as a node-animated GLB.
+
+    std::vector<NamedRange> clips; ///< In order of their first frames.
+    bool mergeVariants = false;
+    bool trim = false; ///< Leave out the frames after everything has come to rest.
+
+    bool operator==(const OutputSettings&) const = default;
 };
 
 /// Limits that a bake must keep to; a broken one is a failed check.

@@ -3,21 +3,13 @@
 
 #include "core/math.hpp"
 #include "core/mesh.hpp"
+#include "core/timing.hpp"
 
 #include <cstddef>
 #include <functional>
 #include <vector>
 
 namespace rv {
-
-/// Baked frame `k` is the state at `(startFrame + k) / fps`.
-struct Timing {
-    std::uint32_t frames = 0;
-    std::uint32_t startFrame = 0;
-    double fps = 30;
-
-    double timeOf(double frame) const { return (startFrame + frame) / fps; }
-};
 
 /// Columns are padded to a multiple of this many entries, so that vector code needs no remainder loop.
 inline constexpr std::size_t columnPadding = 16;

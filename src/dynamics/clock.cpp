@@ -22,7 +22,7 @@ double ticksPerSecondOf(const Model& model) {
         return ticks * fps;
     }
     // Only pieces that touch nothing may fly for days, and they need no ticks.
-    const bool lastsDays = model.timing.timeOf(model.timing.frames - 1.0) > limits::secondsWithContacts;
+    const bool lastsDays = model.timing.simulatedEnd() > limits::secondsWithContacts;
     return model.solver.integrator == Integrator::euler || lastsDays ? fps : 1 / tuning::clock.tick;
 }
 

@@ -26,7 +26,8 @@ class Simulator::Run {
 public:
     Run(const Model& model, bool keepEvents)
         : model_(model), world_(model, keepEvents), tracks_(model), lives_(world_), poses_(model.bakedCount),
-          turnSoFar_(model.bakedCount) {
+          turnSoFar_(model.bakedCount),
+          firstShown_(model.timing.simulatedSpan(model.timing.frames).earliest) {
         for (std::size_t piece = 0; piece < poses_.count; ++piece) {
             poses_.color[piece] = model.pieces[piece].color;
         }
@@ -35,14 +36,22 @@ public:
     const Poses& next(const PoseObserver& between) {
         const double frame = given_++;
         if (frame == 0 && model_.timing.startFrame > 0) {
-            look(-1, true); // So that the first frame has its turn.
+            lookAtFrame(-1, true); // So that the first frame has its turn.
         }
         for (const double share : quarterPoints) {
             if (between && frame > 0) {
-                between(look(frame - 1 + share, false));
+                between(lookAtFrame(frame - 1 + share, false));
             }
         }
-        stillness_.see(look(frame, true));
+        stillness_.see(lookAtFrame(frame, true));
+        return poses_;
+    }
+
+    const Poses& at(double time) {
+        look(time, true);
+        if (time >= firstShown_) {
+            stillness_.see(poses_);
+        }
         return poses_;
     }
 
@@ -65,9 +74,15 @@ public:
     }
 
 private:
-    /// Simulates up to `frame`, which is negative before the first baked one.
-    const Poses& look(double frame, bool isWhole) {
-        const double time = model_.timing.timeOf(frame);
+    /// `frame` is negative before the first baked one.
+    const Poses& lookAtFrame(double frame, bool isWhole) {
+        look(model_.timing.timeOf(frame), isWhole);
+        poses_.frame = frame;
+        return poses_;
+    }
+
+    /// Simulates up to `time`. The next turn is counted from here if this `isWhole`.
+    void look(double time, bool isWhole) {
         world_.advanceTo(time, [this](double began) { lives_.watch(began, world_.state().clock.now()); });
         world_.sample(time, poses_);
         subtract(poses_.turn.x, turnSoFar_.x, isWhole);
@@ -75,9 +90,7 @@ private:
         subtract(poses_.turn.z, turnSoFar_.z, isWhole);
         tracks_.place(poses_, lastFrameTime_, time);
         lives_.dress(poses_, time);
-        poses_.frame = frame;
         lastFrameTime_ = isWhole ? time : lastFrameTime_;
-        return poses_;
     }
 
     const Model& model_;
@@ -87,6 +100,7 @@ private:
     Poses poses_;
     Vec3Column turnSoFar_;     ///< By the last whole frame ...
     double lastFrameTime_ = 0; ///< ... whose time this is (s).
+    double firstShown_;        ///< s. What moves before it is not seen to.
     StillnessWatch stillness_;
     std::uint32_t given_ = 0; ///< Frames so far.
 };
@@ -100,6 +114,10 @@ Simulator::~Simulator() = default;
 
 const Poses& Simulator::next(const PoseObserver& between) {
     return run_->next(between);
+}
+
+const Poses& Simulator::at(double time) {
+    return run_->at(time);
 }
 
 const History& Simulator::history() const {

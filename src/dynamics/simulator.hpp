@@ -24,10 +24,16 @@ public:
     Simulator(const Simulator&) = delete;
     Simulator& operator=(const Simulator&) = delete;
 
-    using PoseSource::next;
+    /// The frames at their played times, which only suits a model with no `retime`. source/reel.hpp plays
+    /// any.
     const Poses& next(const PoseObserver& between) override;
+    using PoseSource::next;
 
-    /// Up to the last frame given.
+    /// In place of `next`: the state at a simulated time no earlier than the last one asked for, with the
+    /// turn since that one. Which times are asked for never changes the take.
+    const Poses& at(double time);
+
+    /// In simulated time, up to the last poses given.
     const History& history() const;
 
     const StageTimes& stageTimes() const;

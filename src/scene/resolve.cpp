@@ -1,6 +1,7 @@
 #include "scene/resolve.hpp"
 
 #include "scene/keys/keys.hpp"
+#include "scene/keys/time_keys.hpp"
 #include "scene/label.hpp"
 #include "scene/materials.hpp"
 #include "scene/node_choice.hpp"
@@ -189,7 +190,7 @@ void readPoses(SceneContents& contents, const Value& root) {
     if (!root.has("fps") && table.fps) {
         timing.fps = *table.fps;
     }
-    if (!root.has("start_frame")) {
+    if (!root.has("start_frame") && timing.retime.empty()) {
         timing.startFrame = static_cast<std::uint32_t>(
             std::clamp<double>(std::round(table.start * timing.fps), 0, limits::frames));
     }
@@ -209,10 +210,12 @@ void settleFrames(SceneContents& contents, const Value& root) {
             concat("the motion starts at ", start, " s; what comes before time 0 is not baked"));
     }
     Timing& timing = contents.world.timing;
+    const bool retimed = !timing.retime.empty();
+    end = retimed ? timing.retime.back().played : end;
     double frames = timing.frames > 0 ? timing.frames : defaultFrames;
     if (timing.frames == 0 && end > -infinity) {
         const double last = std::ceil(end * timing.fps - frameRounding);
-        const bool lastRepeatsFirst = contents.output.loop && !contents.poses;
+        const bool lastRepeatsFirst = contents.output.loop && (retimed || !contents.poses);
         frames = std::max(1.0, last - timing.startFrame + (lastRepeatsFirst ? 0 : 1));
     }
     if (frames + timing.startFrame > limits::frames) {
@@ -222,6 +225,7 @@ void settleFrames(SceneContents& contents, const Value& root) {
                            limits::frames));
     }
     timing.frames = static_cast<std::uint32_t>(frames);
+    checkClipsFit(contents.output.clips, timing.frames, root);
 }
 
 /// By default a bake runs from time 0 to the last key, whatever range the file gives its take.
@@ -241,7 +245,7 @@ void warnOfOtherTakeSpan(SceneContents& contents, const Value& root) {
     const double end = std::ceil(span.end * timing.fps - frameRounding) + (contents.output.loop ? 0 : 1);
     const bool differs = (!root.has("start_frame") && first != timing.startFrame) ||
                          (!root.has("frames") && end != timing.startFrame + timing.frames);
-    if (stating != nullptr && !contents.poses && differs && end > first) {
+    if (stating != nullptr && !contents.poses && timing.retime.empty() && differs && end > first) {
         contents.warnings.push_back(concat(stating->model->path, ": its take runs from ",
                                            secondsText(span.start), " to ", secondsText(span.end),
                                            ", but frames ", timing.startFrame, " to ",

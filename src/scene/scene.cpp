@@ -66,6 +66,9 @@ public:
     bool isAbstract() const { return isAbstract_; }
     const std::vector<Variant>& variants() const { return variants_.variants(); }
 
+    const std::string& name() const { return name_; }
+    bool mergesVariants() const { return asksToMerge_ && !variants().front().id.empty(); }
+
     Scene load(std::string_view variant, const std::string& label) const {
         JsonStore store;
         Json document = document_;
@@ -77,6 +80,7 @@ public:
         const Value root(document, origins_);
         auto contents = std::make_shared<SceneContents>(sceneType(forceKinds_).read(root));
         contents->label = label;
+        checkMerging(*contents);
         resolveScene(*contents, root);
 
         Scene result{variant.empty() ? name_ : concat(name_, '_', variant),
@@ -105,6 +109,32 @@ private:
         statedVariants_.key = "variants";
         const Json holder = store_.makeGroup(Json::Kind::object, {&statedVariants_, 1}, 0);
         variants_ = VariantTable(name_, Value(holder, origins_)[0], store_);
+        asksToMerge_ = readMerging();
+    }
+
+    /// It decides what a batch bakes, so it is read ahead of the other keys, and with no variant applied.
+    bool readMerging() {
+        Json document = document_;
+        for (const Json& change : overrides_) {
+            const std::string_view path = change.first->key;
+            if (path == "output" ||
+                (headOfPath(path) == "output" && path.find("merge_variants") != path.npos)) {
+                document = applyChanges(document, change, store_);
+            }
+        }
+        const Json* output = document.find("output");
+        const Json* merge = output != nullptr ? output->find("merge_variants") : nullptr;
+        return merge != nullptr && merge->is(Json::Kind::flag) && flag().read(Value(*merge, origins_));
+    }
+
+    void checkMerging(SceneContents& contents) const {
+        if (contents.output.mergeVariants != asksToMerge_) {
+            throw Error(Fault::input,
+                        "output.merge_variants cannot be set in a variant; state it beside them");
+        }
+        if (asksToMerge_ && !mergesVariants()) {
+            contents.warnings.emplace_back("output.merge_variants has no effect: the scene has no variants");
+        }
     }
 
     /// Lays a file's bases over the document, and then the file.
@@ -175,6 +205,7 @@ private:
     Json document_, statedVariants_;
     std::string name_;
     bool isAbstract_ = false;
+    bool asksToMerge_ = false;
     VariantTable variants_;
 };
 
@@ -224,6 +255,14 @@ bool SceneFile::isAbstract() const {
 
 const std::vector<Variant>& SceneFile::variants() const {
     return state_->layers.variants();
+}
+
+bool SceneFile::mergesVariants() const {
+    return state_->layers.mergesVariants();
+}
+
+const std::string& SceneFile::name() const {
+    return state_->layers.name();
 }
 
 Scene SceneFile::load(std::string_view variant) const {

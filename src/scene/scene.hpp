@@ -52,6 +52,10 @@ public:
     bool isAbstract() const;
     /// At least one. Their names differ, even in a file system that ignores letter case.
     const std::vector<Variant>& variants() const;
+    /// Whether it has variants, and `output.merge_variants` makes one bake of them ...
+    bool mergesVariants() const;
+    /// ... which then has this name.
+    const std::string& name() const;
 
     /// Checks every key and reads the models. An empty `variant` is the scene with no variant applied.
     Scene load(std::string_view variant = {}) const;

@@ -4,6 +4,7 @@
 #include "dynamics/revision.hpp"
 #include "formats/materials.hpp"
 #include "scene/build_model.hpp"
+#include "source/merging.hpp"
 #include "source/version.hpp"
 
 namespace rv {
@@ -40,6 +41,19 @@ void removeMaps(Model& model) {
     }
 }
 
+/// With all but its provenance.
+Source loadVariant(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst) {
+    Source source{scene.file, scene.contents.load(variant)};
+    if (checkFirst) {
+        withSceneInErrors(source, [&] { checkFirst(source.scene); });
+    }
+    source.model = buildModel(source.scene, source.warnings);
+    if (!source.scene.output.textures) {
+        removeMaps(source.model);
+    }
+    return source;
+}
+
 } // namespace
 
 OpenScene openScene(const Path& file, const std::vector<std::string>& overrides) {
@@ -64,21 +78,32 @@ OpenScene openSceneText(std::string text, const Path& folder, const std::vector<
             SceneFile::fromText(std::move(text), folder, {overrides, forceKinds()})};
 }
 
+std::vector<Variant> bakesOf(const OpenScene& scene) {
+    return scene.contents.mergesVariants() ? std::vector<Variant>{{{}, scene.contents.name()}}
+                                           : scene.contents.variants();
+}
+
+Takes Source::takes() const {
+    if (!merged) {
+        return singleTake(model, scene.output.clips);
+    }
+    Takes all{{&model}, merged->ids, merged->timeline};
+    for (const Model& later : merged->laterModels) {
+        all.models.push_back(&later);
+    }
+    return all;
+}
+
 Source loadSource(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst) {
-    Source source{scene.file, scene.contents.load(chooseVariant(scene, variant))};
+    const auto load = [&](const std::string& id) { return loadVariant(scene, id, checkFirst); };
+    Source source = variant.empty() && scene.contents.mergesVariants() ? mergeVariants(scene, load)
+                                                                       : load(chooseVariant(scene, variant));
     source.provenance = {std::string(buildVersion()),
                          {},
                          source.scene.variant,
                          scene.overrides,
                          recordInputs(source.scene.files, scene.file, scene.openedAt),
                          solverRevision};
-    if (checkFirst) {
-        withSceneInErrors(source, [&] { checkFirst(source.scene); });
-    }
-    source.model = buildModel(source.scene, source.warnings);
-    if (!source.scene.output.textures) {
-        removeMaps(source.model);
-    }
     return source;
 }
 

@@ -1,7 +1,7 @@
 // A scene made ready to run.
 #pragma once
 
-#include "core/model.hpp"
+#include "core/takes.hpp"
 #include "scene/scene.hpp"
 #include "source/provenance.hpp"
 
@@ -24,18 +24,32 @@ OpenScene openScene(const Path& file, const std::vector<std::string>& overrides)
 /// Paths in `text` are relative to `folder`.
 OpenScene openSceneText(std::string text, const Path& folder, const std::vector<std::string>& overrides);
 
+/// What baking all of `scene` makes: a bake of each variant, or one with no id in which they are merged.
+std::vector<Variant> bakesOf(const OpenScene& scene);
+
+/// The variants that `output.merge_variants` makes one bake of.
+struct MergedVariants {
+    std::vector<std::string> ids;
+    std::vector<Model> laterModels; ///< Of all but the first.
+    Timeline timeline;
+};
+
 struct Source {
     Path file;
     Scene scene;
-    Model model;
+    Model model; ///< Of the first take, if there are several.
     Warnings warnings;
     Provenance provenance; ///< All but `source`, which depends on where the manifest goes.
+    std::optional<MergedVariants> merged;
+
+    /// They point into this.
+    Takes takes() const;
 };
 
 /// May refuse a scene before its model is built, which can take minutes.
 using SceneCheck = std::function<void(const Scene&)>;
 
-/// `variant` may be left empty if the scene has no more than one.
+/// `variant` may be left empty if the scene has no more than one, or merges them.
 Source loadSource(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst = {});
 Source loadSource(const Path& file, const std::vector<std::string>& overrides, const std::string& variant);
 

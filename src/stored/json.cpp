@@ -92,6 +92,17 @@ std::vector<JsonValue> JsonValue::items() const {
     return list;
 }
 
+std::vector<std::string> JsonValue::keys() const {
+    if (value_ == nullptr || !value_->is_object()) {
+        refuse("an object");
+    }
+    std::vector<std::string> names;
+    for (const auto& member : value_->items()) {
+        names.push_back(member.key());
+    }
+    return names;
+}
+
 std::string JsonValue::text() const {
     if (!present() || !value_->is_string()) {
         refuse("text");

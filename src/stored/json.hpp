@@ -46,6 +46,8 @@ public:
     bool present() const { return value_ != nullptr; }
     JsonValue operator[](std::string_view key) const;
     std::vector<JsonValue> items() const;
+    /// Of an object, in its order.
+    std::vector<std::string> keys() const;
 
     std::string text() const;
     std::vector<std::string> texts() const;

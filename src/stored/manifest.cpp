@@ -1,7 +1,7 @@
 #include "stored/manifest.hpp"
 
 #include "core/limits.hpp"
-#include "stored/json.hpp"
+#include "stored/timeline_json.hpp"
 
 #include <algorithm>
 
@@ -108,6 +108,8 @@ Playback readPlayback(const JsonValue& json) {
     playback.smoothTrajectories = json["smooth_trajectories"].flag();
     playback.loop = json["loop"].flag();
     playback.fullPrecisionUvs = json["full_precision_uvs"].flag();
+    playback.takes = readTakes(json, playback.frames);
+    playback.clips = readClips(json, playback.takes, playback.frames);
     return playback;
 }
 
@@ -147,6 +149,10 @@ Path manifestPath(const Path& folder, const std::string& name) {
     return folder / toPath(concat(name, manifestSuffix));
 }
 
+std::string budgetText(const Budget& budget) {
+    return jsonText(budgetJson(budget));
+}
+
 std::string manifestText(const Manifest& manifest) {
     const Playback& playback = manifest.playback;
     const Provenance& provenance = manifest.provenance;
@@ -166,6 +172,10 @@ std::string manifestText(const Manifest& manifest) {
                  {"texture_bytes", manifest.textureBytes},
                  {"triangles", manifest.triangles},
                  {"error_bound", finiteForJson(manifest.errorBound)}};
+    writeTimeline(json, playback.clips, playback.takes);
+    if (manifest.trimming) {
+        json["trim"] = trimmingJson(*manifest.trimming);
+    }
     setIfPresent(json, "tolerance", manifest.tolerance);
     setIfPresent(json, "ground_height", manifest.groundHeight);
     json["budget"] = budgetJson(manifest.budget);
@@ -199,6 +209,11 @@ Manifest parseManifest(std::string text, const Path& file) {
     manifest.tolerance = readAmount(json["tolerance"]);
     if (json["ground_height"].present()) {
         manifest.groundHeight = json["ground_height"].number();
+    }
+    if (const JsonValue trim = json["trim"]; trim.present()) {
+        manifest.trimming = {trim["applied"].flag(),
+                             static_cast<std::uint32_t>(trim["frames"].whole(1, limits::frames)),
+                             trim["texture_bytes"].whole()};
     }
     manifest.warnings = json["warnings"].texts();
     manifest.pieceNames = json["piece_names"].texts();

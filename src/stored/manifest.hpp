@@ -28,6 +28,15 @@ struct Playback {
     bool smoothTrajectories = false;
     bool loop = false;
     bool fullPrecisionUvs = false; ///< The engine has to be told to keep 32-bit UVs.
+    std::vector<NamedRange> clips;
+    std::vector<FrameRange> takes; ///< Empty unless there are several.
+};
+
+/// What leaving out the frames after everything has come to rest saves.
+struct Trimming {
+    bool applied = false; ///< Otherwise it is only on offer.
+    std::uint32_t frames = 0;
+    std::uint64_t textureBytes = 0; ///< On the GPU.
 };
 
 /// Enough to make the bake again, and to tell whether that would change anything.
@@ -54,9 +63,13 @@ struct Manifest {
     std::vector<std::string> pieceNames; ///< Empty if no piece has a name.
     Warnings warnings;                   ///< Repeated when an unchanged bake is skipped.
     std::vector<FileRecord> files;
+    std::optional<Trimming> trimming; ///< Missing if there is no frame to save.
 };
 
 Path manifestPath(const Path& folder, const std::string& name);
+
+/// As the manifest states it, so two budgets are equal if their texts are.
+std::string budgetText(const Budget& budget);
 
 /// The same Manifest always gives the same text.
 std::string manifestText(const Manifest& manifest);

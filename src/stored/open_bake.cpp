@@ -28,6 +28,12 @@ void mergeStated(StatedParameters& known, const StatedParameters& source, const 
     };
     merge(known.axes, source.axes, "the axes");
     merge(known.frames, source.frames, "the frame count");
+    if (!source.clips.empty() && !known.clips.empty() && source.clips != known.clips) {
+        throw Error(Fault::input,
+                    concat(file, " disagrees with the bake's other files about the clips; bake it again"));
+    }
+    known.takes = known.takes.empty() ? source.takes : known.takes;
+    known.clips = known.clips.empty() ? source.clips : known.clips;
     known.fps = known.fps ? known.fps : source.fps;
     known.bounds = source.bounds ? source.bounds : known.bounds;
 }
@@ -37,7 +43,12 @@ StatedParameters gatherStated(const OpenBake& bake, const OpenOptions& options) 
     StatedParameters stated;
     if (bake.manifest) {
         const Playback& playback = bake.manifest->playback;
-        stated = {engineOf(playback.target).decodeAxes, std::nullopt, playback.frames, playback.fps};
+        stated = {engineOf(playback.target).decodeAxes,
+                  std::nullopt,
+                  playback.frames,
+                  playback.fps,
+                  playback.takes,
+                  playback.clips};
     }
     if (!files.data.empty()) {
         mergeStated(stated, parseLabsData(readFile(files.data, limits::jsonBytes), files.data), files.data);
@@ -48,6 +59,10 @@ StatedParameters gatherStated(const OpenBake& bake, const OpenOptions& options) 
     }
     if (!bake.manifest) {
         stated.axes = options.target ? engineOf(*options.target).decodeAxes : stated.axes;
+        if (options.frames && options.frames != stated.frames) {
+            stated.takes.clear(); // They divide another count of frames.
+            stated.clips.clear();
+        }
         stated.frames = options.frames ? options.frames : stated.frames;
         stated.fps = options.fps ? options.fps : stated.fps;
     }
@@ -205,6 +220,14 @@ std::string OpenBake::pieceName(std::size_t piece) const {
     return manifest && piece < manifest->pieceNames.size() ? manifest->pieceNames[piece] : std::string();
 }
 
+std::string OpenBake::clipName(double frame) const {
+    const auto holds = [frame](const NamedRange& clip) {
+        return clip.frames.first <= frame && frame <= clip.frames.last;
+    };
+    const auto found = std::find_if(clips.begin(), clips.end(), holds);
+    return found == clips.end() ? std::string() : found->name;
+}
+
 decode::Textures openTextures(const BakeFiles& files) {
     if (files.position.empty() || files.rotation.empty()) {
         refuseBake(files, concat("there is no ", files.name, files.position.empty() ? "_pos" : "_rot",
@@ -254,6 +277,8 @@ OpenBake openBake(const BakeFiles& files, std::optional<Manifest> manifest, cons
     if (stated.bounds && (!bake.mesh || (stated.axes == Axes::unity && !bake.files.material.empty()))) {
         bake.animation.bounds = stated.bounds;
     }
+    bake.animation.takes = stated.takes;
+    bake.clips = stated.clips;
     bake.fpsKnown = stated.fps.has_value();
     bake.animation.fps = stated.fps.value_or(bake.animation.fps);
     const bool guess = !stated.axes && bake.mesh;

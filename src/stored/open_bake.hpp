@@ -29,6 +29,7 @@ struct OpenBake {
     decode::Animation animation;
     std::optional<RawMesh> mesh;              ///< As in the file, in its units.
     std::vector<std::uint32_t> pieceOfVertex; ///< `noPiece` on the bounds triangles.
+    std::vector<NamedRange> clips;
     bool fpsKnown = false;
     Warnings notes; ///< What had to be inferred, and what an engine would misread.
 
@@ -42,6 +43,8 @@ struct OpenBake {
 
     /// May be empty.
     std::string pieceName(std::size_t piece) const;
+    /// Of the first clip that holds `frame`; empty if none does.
+    std::string clipName(double frame) const;
 };
 
 /// Readers of their own, so that a second player can run beside the first without either seeking back.

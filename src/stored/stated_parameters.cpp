@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
-#include "stored/json.hpp"
+#include "stored/timeline_json.hpp"
 
 #include <locale>
 #include <sstream>
@@ -57,6 +57,8 @@ StatedParameters parseLabsData(std::string text, const Path& file) {
     }
     if (const JsonValue frames = data["Frame Count"]; frames.present()) {
         stated.frames = static_cast<std::uint32_t>(frames.whole(1, limits::frames));
+        stated.takes = readTakes(data, *stated.frames);
+        stated.clips = readClips(data, stated.takes, *stated.frames);
     }
     if (const JsonValue fps = data["Houdini FPS"]; fps.present()) {
         stated.fps = fps.positive();

@@ -15,6 +15,8 @@ struct StatedParameters {
     std::optional<decode::Box> bounds; ///< In the mesh file's axes.
     std::optional<std::uint32_t> frames;
     std::optional<double> fps;
+    std::vector<FrameRange> takes;
+    std::vector<NamedRange> clips;
 };
 
 /// Refuses the data of a soft-body, fluid or sprite bake. `file` is for messages.

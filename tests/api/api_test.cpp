@@ -67,6 +67,38 @@ TEST_CASE("the library writes the program's bytes") {
     CHECK(contentsOf(result.manifest) == contentsOf(folder / "program/a.vat.json"));
 }
 
+TEST_CASE("a simulation follows a map that turns back, even long after the baked frames") {
+    const rigidvat::Scene scene = rigidvat::Scene::parse(R"({"frames": 3, "fps": 10, "gravity": [0, -2, 0],
+        "retime": [[0, 0], [2, 2], [4, 0]], "bodies": [{"shape": {"box": [1, 1, 1]}}]})");
+    rigidvat::Simulation simulation(scene);
+    for (int frame = 0; frame < 100; ++frame) {
+        const double time = std::max(0.0, 2 - std::abs(frame - 20) / 10.0);
+        const rigidvat::Pose pose = simulation.step()[0];
+        CHECK(pose.position.y == Approx(-time * time).margin(1e-9));
+        CHECK(pose.velocity.y == Approx(frame <= 20 ? -2 * time : 2 * time).margin(1e-9));
+    }
+}
+
+TEST_CASE("merged variants are stepped one after another, and a force acts on them all") {
+    const TempFolder folder;
+    rigidvat::Scene scene = rigidvat::Scene::parse(R"({"frames": 11, "fps": 10, "gravity": [0, 0, 0],
+        "output": {"merge_variants": true}, "variants": {"light": {}, "heavy": {"bodies.0.mass": 4}},
+        "bodies": [{"shape": {"box": [1, 1, 1]}, "mass": 1}]})");
+    scene.addForce([](const rigidvat::Body&, double) { return rigidvat::Load{{2, 0, 0}, {}}; });
+    REQUIRE(scene.frameCount() == 22);
+    const std::vector<rigidvat::Clip> clips = scene.clips();
+    REQUIRE(clips.size() == 2);
+    CHECK((clips[1].name == "heavy" && clips[1].first == 11 && clips[1].last == 21));
+
+    rigidvat::Simulation simulation(scene);
+    for (int frame = 0; frame < 22; ++frame) {
+        const double time = frame % 11 / 10.0;
+        CHECK(simulation.step()[0].position.x == Approx(time * time / (frame < 11 ? 1 : 4)).margin(1e-9));
+    }
+    CHECK_THAT(contentsOf(scene.bake(folder.path()).manifest), mentions("heavy"));
+    CHECK(publicError([&] { scene.bake(folder.path(), [](std::size_t, auto) {}); }).exitCode() == 2);
+}
+
 TEST_CASE("failures carry the program's exit codes, and write nothing") {
     const TempFolder folder;
     const rigidvat::Error typo =

@@ -28,4 +28,8 @@ TEST_CASE("an independent decoder plays each kind of scene that is hard for a ba
     runIndependently("field_cases.py");
 }
 
+TEST_CASE("an independent decoder plays retimed bakes and merged variants", "[slow]") {
+    runIndependently("clips.py");
+}
+
 } // namespace rv

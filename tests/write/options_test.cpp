@@ -98,7 +98,8 @@ TEST_CASE("Pieces grow past their first size, except where the shader cannot sho
 
     Trial planned(thrownBoxes(1));
     planned.model.pieces[0].life = std::make_shared<Life>(Life{Life::Clock::scene, {{0, 1}, {0.2, 2}}});
-    CHECK_THAT(refusal([&] { checkOutput(planned.model, {}); }), mentions("bodies[0].life.scale"));
+    CHECK_THAT(refusal([&] { checkOutput(singleTake(planned.model), {}); }),
+               mentions("bodies[0].life.scale"));
 
     cubes[1].scale = [](double time) { return std::min(1.0, 6 * time); };
     CHECK(Trial(cubes).bake().worstError() < 0.0021 * 0.26);

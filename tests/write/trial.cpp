@@ -72,7 +72,7 @@ Trial& Trial::bake() {
     FormulaSource source(*this);
     StagedOutput output(folder_->path(), name);
     Warnings found;
-    written = writeVat(name, model, settings, source, history, output, found);
+    written = writeVat(name, singleTake(model), settings, source, {&history, 1}, output, found);
     warnings.clear();
     for (const std::string& warning : found) {
         warnings += warning + "\n";

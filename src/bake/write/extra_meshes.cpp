@@ -4,58 +4,77 @@
 
 namespace rv {
 
-ExtraMeshes::ExtraMeshes(const Model& model, const OutputSettings& settings, PoseSource& motion,
-                         StagedOutput& output)
-    : model_(model), settings_(settings), motion_(motion), output_(output) {}
+ExtraMeshes::ExtraMeshes(const std::string& name, const Takes& takes, const OutputSettings& settings,
+                         const MaterialLibrary& library, PoseSource& motion, StagedOutput& output)
+    : name_(name), takes_(takes), settings_(settings), library_(library), motion_(motion), output_(output) {}
 
 const Poses& ExtraMeshes::next(const PoseObserver& between) {
     const Poses& poses = motion_.next(between);
-    if (poses.count != model_.bakedCount) {
+    if (poses.count != takes_.first().bakedCount) {
         throw Error(Fault::input,
                     concat("frame ", frames_, " has poses for ", countText(poses.count, "piece"),
-                           "; the bake has ", model_.bakedCount));
+                           "; the bake has ", takes_.first().bakedCount));
     }
-    if (settings_.animatedMesh && frames_ == 0) {
-        std::vector<AnimatedPiece> pieces;
-        for (std::size_t i = 0; i < poses.count; ++i) {
-            const Piece& piece = model_.pieces[i];
-            pieces.push_back({piece.name, &model_.shapes[piece.shape].mesh, piece.stretch, poses.color[i]});
-        }
-        animation_.emplace(std::move(pieces), model_.timing.fps, output_.stagingFolder());
-    }
+    const std::uint32_t count = takes_.timeline.takes[take_].count();
+    const bool isLast = ++frames_ == count + (settings_.loop ? 1 : 0);
     // A loop's closing frame goes in too: players of node animation jump from the last key to the first.
-    if (animation_) {
-        animation_->add(poses);
+    if (settings_.animatedMesh) {
+        animate(poses, isLast);
     }
-    if (++frames_ == model_.timing.frames && settings_.rubble) {
-        keepRubble(poses);
+    if (settings_.rubble && frames_ == count) {
+        writeRubble(poses);
+    }
+    if (isLast) {
+        ++take_;
+        frames_ = 0;
     }
     return poses;
 }
 
-void ExtraMeshes::keepRubble(const Poses& poses) {
-    for (std::size_t i = 0; i < poses.count; ++i) {
-        const Piece& piece = model_.pieces[i];
-        if (poses.scale[i] >= encoding::hiddenScale) {
-            rubble_.push_back(
-                {&model_.shapes[piece.shape].mesh,
-                 toMatrix(poses.orientation[i]) * Mat3::diagonal(piece.stretch * poses.scale[i]),
-                 poses.position[i], poses.color[i]});
+void ExtraMeshes::animate(const Poses& poses, bool isLast) {
+    const Model& model = takes_.first();
+    if (!animation_) {
+        std::vector<AnimatedPiece> pieces;
+        for (std::size_t i = 0; i < poses.count; ++i) {
+            const Piece& piece = model.pieces[i];
+            pieces.push_back({piece.name, &model.shapes[piece.shape].mesh, piece.stretch, poses.color[i]});
         }
+        animation_.emplace(std::move(pieces), model.timing.fps, output_.stagingFolder());
+    }
+    animation_->add(poses);
+    if (isLast) {
+        OutputFile& file = output_.create(concat("extras/", nameOfFile("animated"), ".glb"));
+        animation_->finish(file, takes_.variants.empty() ? name_ : takes_.variants[take_], &library_);
+        file.close();
+        animation_.reset();
     }
 }
 
-void ExtraMeshes::write(const std::string& name, const MaterialLibrary& library, Warnings& warnings) {
-    if (animation_) {
-        animation_->finish(output_.create(concat("extras/", name, "_animated.glb")), name, &library);
+void ExtraMeshes::writeRubble(const Poses& poses) {
+    const Model& model = takes_.first();
+    std::vector<MeshPart> rubble;
+    for (std::size_t i = 0; i < poses.count; ++i) {
+        const Piece& piece = model.pieces[i];
+        if (poses.scale[i] >= encoding::hiddenScale) {
+            rubble.push_back({&model.shapes[piece.shape].mesh,
+                              toMatrix(poses.orientation[i]) * Mat3::diagonal(piece.stretch * poses.scale[i]),
+                              poses.position[i], poses.color[i]});
+        }
     }
-    if (!rubble_.empty()) {
-        writeBothMeshFiles(name, concat("extras/", name, "_rubble"),
-                           {.name = name + "_rubble", .parts = rubble_, .library = &library}, output_);
-    } else if (settings_.rubble) {
-        warnings.emplace_back("output.rubble is true, but every piece has shrunk away by the last frame, so "
-                              "there is no rubble to write");
+    if (rubble.empty()) {
+        warnings_.push_back(withVariant(takes_, take_,
+                                        "output.rubble is true, but every piece has shrunk away by the last "
+                                        "frame, so there is no rubble to write"));
+        return;
     }
+    const std::string name = nameOfFile("rubble");
+    writeBothMeshFiles(name_, "extras/" + name, {.name = name, .parts = rubble, .library = &library_},
+                       output_);
+}
+
+/// A variant's id comes last, so that these are not the files of that variant baked alone.
+std::string ExtraMeshes::nameOfFile(std::string_view kind) const {
+    return concat(name_, '_', kind, takes_.variants.empty() ? "" : '_' + takes_.variants[take_]);
 }
 
 } // namespace rv

@@ -1,6 +1,6 @@
 #include "bake/write/labs_data.hpp"
 
-#include "stored/json.hpp"
+#include "stored/timeline_json.hpp"
 
 namespace rv {
 
@@ -36,6 +36,7 @@ std::string dataFileText(const std::string& name, const encoding::Subject& subje
     if (settings.spareTexture) {
         data["Top Speed"] = subject.extremes.speed.value;
     }
+    writeTimeline(data, subject.timeline.clips, subject.timeline.takes);
     return jsonText(Json::array({data})) + "\n";
 }
 

@@ -47,11 +47,13 @@ void writeBothMeshFiles(const std::string& name, const std::string& stem, MeshEx
                         StagedOutput& output) {
     mesh.imageFolder = "../" + imageFolder(name);
     parallelForEach(2, [&](std::size_t file) {
+        OutputFile& written = output.create(stem + (file == 0 ? ".fbx" : ".glb"));
         if (file == 0) {
-            writeFbx(output.create(stem + ".fbx"), mesh);
+            writeFbx(written, mesh);
         } else {
-            writeGlb(output.create(stem + ".glb"), mesh);
+            writeGlb(written, mesh);
         }
+        written.close(); // With rubble for each of many takes, there are more than may be open at once.
     });
 }
 

@@ -104,38 +104,47 @@ Format smallestFormatWithin(double tolerance, const encoding::Subject& subject,
 
 } // namespace
 
-encoding::Encoding writeTextures(const std::string& name, const encoding::Subject& subject,
-                                 encoding::SnapshotMaker& snapshots, StagedOutput& output) {
-    using encoding::Snapshot;
-    if (!encoding::needsWholeBake(subject.model, subject.settings, subject.traits)) {
-        const auto live = [&](std::uint32_t /*frame*/, const Snapshot& previous, Snapshot& snapshot) {
-            snapshots.next(previous, snapshot);
-            encoding::checkGrowth(subject, 1);
-        };
-        return packIntoFiles(name, subject, subject.settings.format, live, output);
-    }
-
-    SnapshotSpool spool(output.stagingFolder());
-    Snapshot previous(subject.layout.pieces), latest(subject.layout.pieces);
-    for (std::uint32_t frame = 0; frame < subject.layout.frames + (subject.settings.loop ? 1 : 0); ++frame) {
-        snapshots.next(previous, latest);
-        encoding::checkGrowth(subject, encoding::maxGrowth);
-        spool.add(latest);
-        std::swap(previous, latest);
-    }
-    const auto spooled = [&](std::uint32_t frame, const Snapshot& /*previous*/, Snapshot& snapshot) {
-        spool.read(frame, snapshot);
+encoding::SnapshotFeed liveFeed(const encoding::Subject& subject, encoding::SnapshotMaker& snapshots) {
+    return [&](std::size_t /*take*/, std::uint32_t /*frame*/, const encoding::Snapshot& previous,
+               encoding::Snapshot& snapshot) {
+        snapshots.next(previous, snapshot);
+        encoding::checkGrowth(subject, 1);
     };
-    const Format format = subject.settings.format == Format::automatic
-                              ? smallestFormatWithin(subject.settings.tolerance.value_or(0), subject, spooled)
-                              : subject.settings.format;
-    return packIntoFiles(name, subject, format, spooled, output);
 }
 
-std::uint64_t textureMemory(const encoding::Subject& subject, Format format) {
+encoding::SnapshotFeed spooledFeed(const encoding::Subject& subject, encoding::SnapshotMaker& snapshots,
+                                   const Path& scratchFolder) {
+    using encoding::Snapshot;
+    const auto spool = std::make_shared<SnapshotSpool>(scratchFolder);
+    std::vector<std::uint32_t> takeStarts;
+    std::uint32_t added = 0;
+    Snapshot previous(subject.layout.pieces), latest(subject.layout.pieces);
+    for (const FrameRange take : subject.timeline.takes) {
+        takeStarts.push_back(added);
+        for (const std::uint32_t end = added + take.count() + (subject.settings.loop ? 1 : 0); added < end;
+             ++added) {
+            snapshots.next(previous, latest);
+            encoding::checkGrowth(subject, encoding::maxGrowth);
+            spool->add(latest);
+            std::swap(previous, latest);
+        }
+    }
+    return [spool, takeStarts](std::size_t take, std::uint32_t frame, const Snapshot& /*previous*/,
+                               Snapshot& snapshot) { spool->read(takeStarts[take] + frame, snapshot); };
+}
+
+encoding::Encoding writeTextures(const std::string& name, const encoding::Subject& subject,
+                                 const encoding::SnapshotFeed& feed, StagedOutput& output) {
+    const Format format = subject.settings.format == Format::automatic
+                              ? smallestFormatWithin(subject.settings.tolerance.value_or(0), subject, feed)
+                              : subject.settings.format;
+    return packIntoFiles(name, subject, format, feed, output);
+}
+
+std::uint64_t textureMemory(const encoding::Layout& layout, const OutputSettings& settings, Format format) {
     const std::uint64_t texelBytes = encoding::isEightBit(format) ? 4 : (format == Format::exr16 ? 8 : 16);
-    return texelBytes * subject.layout.imageWidth * subject.layout.imageHeight *
-           encoding::texturesOf(subject.settings, format).size();
+    return texelBytes * layout.imageWidth * layout.imageHeight *
+           encoding::texturesOf(settings, format).size();
 }
 
 double errorInEngine(const encoding::Encoding& encoded) {

@@ -1,8 +1,8 @@
 #include "bake/write/write_vat.hpp"
 
-#include "bake/write/events_file.hpp"
 #include "bake/write/extra_meshes.hpp"
 #include "bake/write/images.hpp"
+#include "bake/write/joined_events.hpp"
 #include "bake/write/labs_data.hpp"
 #include "bake/write/meshes.hpp"
 #include "bake/write/textures.hpp"
@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace rv {
 namespace {
@@ -68,52 +69,95 @@ WrittenVat describeWritten(const encoding::Subject& subject, const encoding::Enc
     playback.loop = subject.settings.loop;
     playback.fullPrecisionUvs =
         encoding::needsFullPrecisionUvs(subject.layout, subject.settings, subject.traits);
+    playback.clips = subject.timeline.clips;
+    if (subject.timeline.takes.size() > 1) {
+        playback.takes = subject.timeline.takes;
+    }
     written.triangles = bakedTriangles(subject.model);
-    written.textureBytes = textureMemory(subject, playback.format);
+    written.textureBytes = textureMemory(subject.layout, subject.settings, playback.format);
     written.errorBound = encoded.error.value;
     written.importedErrorBound = encoded.importedError.value;
     return written;
 }
 
-} // namespace
-
-void checkOutput(const Model& model, const OutputSettings& settings) {
-    const encoding::TargetTraits& traits = traitsOf(settings.target);
-    encoding::checkSettings(settings, traits);
-    encoding::planLayout(model.bakedCount, model.timing.frames, settings, traits);
-    checkBakedTriangles(model);
-    encoding::checkPlannedGrowth(model, traits);
+std::optional<Trimming> describeTrimming(const encoding::Subject& subject, Format format,
+                                         std::uint32_t allFrames, std::uint32_t keptFrames) {
+    if (keptFrames == allFrames) {
+        return std::nullopt;
+    }
+    const auto bytesFor = [&](std::uint32_t frames) {
+        return textureMemory(
+            encoding::planLayout(subject.layout.pieces, frames, subject.settings, subject.traits),
+            subject.settings, format);
+    };
+    const std::uint64_t all = bytesFor(allFrames);
+    return Trimming{subject.settings.trim, allFrames - keptFrames, all - std::min(all, bytesFor(keptFrames))};
 }
 
-WrittenVat writeVat(const std::string& name, const Model& model, const OutputSettings& settings,
-                    PoseSource& motion, const History& history, StagedOutput& output, Warnings& warnings) {
-    checkOutput(model, settings);
-    const Engine& engine = engineOf(settings.target);
-    const encoding::Layout layout =
-        encoding::planLayout(model.bakedCount, model.timing.frames, settings, engine.traits);
-    ExtraMeshes extras(model, settings, motion, output);
-    encoding::SnapshotMaker snapshots(model, extras, settings.spareTexture);
-    const encoding::Subject subject{
-        model, settings, engine.traits, layout, snapshots.rest(), snapshots.extremes(), history};
+encoding::Layout layoutOf(const Takes& takes, const Timeline& timeline, const OutputSettings& settings) {
+    try {
+        return encoding::planLayout(takes.first().bakedCount, timeline.frames(), settings,
+                                    traitsOf(settings.target));
+    } catch (const Error& error) {
+        const std::string cause = concat("with ", countText(takes.models.size(), "variant"), " merged, ");
+        throw Error(error.fault(), concat(takes.models.size() > 1 ? cause : "", error.what()));
+    }
+}
 
-    const encoding::Encoding encoded = writeTextures(name, subject, snapshots, output);
+} // namespace
+
+void checkOutput(const Takes& takes, const OutputSettings& settings) {
+    const encoding::TargetTraits& traits = traitsOf(settings.target);
+    encoding::checkSettings(settings, traits);
+    layoutOf(takes, takes.timeline, settings);
+    checkBakedTriangles(takes.first());
+    encoding::checkPlannedGrowth(takes.first(), traits);
+}
+
+WrittenVat writeVat(const std::string& name, const Takes& takes, const OutputSettings& settings,
+                    PoseSource& motion, std::span<const History> histories, StagedOutput& output,
+                    Warnings& warnings) {
+    checkOutput(takes, settings);
+    const Engine& engine = engineOf(settings.target);
+    Timeline timeline = takes.timeline;
+    encoding::Layout layout = layoutOf(takes, timeline, settings);
+    Warnings ofImages;
+    const MaterialLibrary library = writeImages(name, takes.first(), output, ofImages);
+    ExtraMeshes extras(name, takes, settings, library, motion, output);
+    encoding::SnapshotMaker snapshots(takes, settings, extras);
+    const encoding::Subject subject{takes.first(), settings,         engine.traits,        layout,
+                                    timeline,      snapshots.rest(), snapshots.extremes(), histories};
+
+    encoding::SnapshotFeed feed = encoding::needsWholeBake(takes, settings, engine.traits)
+                                      ? spooledFeed(subject, snapshots, output.stagingFolder())
+                                      : liveFeed(subject, snapshots);
+    if (settings.trim) {
+        timeline = snapshots.trimmedTimeline();
+        snapshots.renumberFor(timeline);
+        layout = layoutOf(takes, timeline, settings);
+    }
+    const encoding::Encoding encoded = writeTextures(name, subject, std::exchange(feed, {}), output);
     encoding::review(subject, encoded, warnings);
     if (engine.review != nullptr) {
         engine.review(subject, encoded, warnings);
     }
     warnOfMissedTolerance(subject, encoded, warnings);
+    warnings.insert(warnings.end(), ofImages.begin(), ofImages.end());
+    warnings.insert(warnings.end(), extras.warnings().begin(), extras.warnings().end());
 
-    const MaterialLibrary library = writeImages(name, model, output, warnings);
     writeVatMeshes(name, subject, encoded, library, output);
     output.create(concat("data/", name, "_data.json")).write(dataFileText(name, subject, encoded));
     if (engine.writeFiles != nullptr) {
         engine.writeFiles(name, subject, encoded, output);
     }
-    extras.write(name, library, warnings);
     if (settings.events) {
-        output.create(concat("data/", name, "_events.json")).write(eventsFileText(model, history));
+        output.create(concat("data/", name, "_events.json"))
+            .write(joinedEventsText(takes, timeline, histories));
     }
-    return describeWritten(subject, encoded);
+    WrittenVat written = describeWritten(subject, encoded);
+    written.trimming = describeTrimming(subject, encoded.format(), takes.timeline.frames(),
+                                        snapshots.trimmedTimeline().frames());
+    return written;
 }
 
 } // namespace rv

@@ -2,17 +2,18 @@
 #pragma once
 
 #include "core/events.hpp"
-#include "core/model.hpp"
+#include "core/takes.hpp"
 #include "stored/manifest.hpp"
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 namespace rv {
 
 /// Refuses settings that the target cannot play, and a bake too large for it, with the reason and what would
 /// fit. It simulates nothing. Messages start at the key, as in "output.format is ...".
-void checkOutput(const Model& model, const OutputSettings& settings);
+void checkOutput(const Takes& takes, const OutputSettings& settings);
 
 struct WrittenVat {
     Playback playback;
@@ -22,15 +23,17 @@ struct WrittenVat {
     double errorBound = 0;
     /// m. The same after the engine has reduced the textures to 16-bit floats, if it does.
     double importedErrorBound = 0;
+    std::optional<Trimming> trimming;
 };
 
-/// Draws every frame from `motion` once, and one more for a loop, and writes every file but the manifest.
-/// Of `model` it reads the timing, the seed, the shapes and the baked pieces' shapes, stretches and names.
-/// A piece that may grow beyond its size in the first frame must be keyframed or have a life.
-/// `history` is read after the last frame, and may be empty. It starts with checkOutput.
+/// Draws every frame from `motion` once, and for a loop one more after each take, and writes every file but
+/// the manifest. Of the models it reads the timing, the seed, the shapes and the baked pieces' shapes,
+/// stretches and names. A piece that may grow beyond its size in the first frame must be keyframed or have a
+/// life. `histories`, one for each take or none, are read after the last frame. It starts with checkOutput.
 ///
 /// Fails with Fault::check when the format is `auto` and no format meets the tolerance.
-WrittenVat writeVat(const std::string& name, const Model& model, const OutputSettings& settings,
-                    PoseSource& motion, const History& history, StagedOutput& output, Warnings& warnings);
+WrittenVat writeVat(const std::string& name, const Takes& takes, const OutputSettings& settings,
+                    PoseSource& motion, std::span<const History> histories, StagedOutput& output,
+                    Warnings& warnings);
 
 } // namespace rv

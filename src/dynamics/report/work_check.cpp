@@ -55,8 +55,7 @@ void checkWorkOfPiece(const Flight& flight, std::uint32_t index) {
     const bool spinsUpFreely =
         !inAir && piece.angularDamping == 0 && !piece.anchored && !piece.asleep && model.bonds.empty();
     if (spinsUpFreely) {
-        const double duration =
-            std::max(0.0, model.timing.timeOf(model.timing.frames - 1.0) - piece.releaseTime);
+        const double duration = std::max(0.0, model.timing.simulatedEnd() - piece.releaseTime);
         const double gained = length(piece.load.torque) / largest(moving.body.moments) * duration;
         require(kernel::tumbleRate({}, {gained, 0, 0}), "torque", length(piece.load.torque), " N m");
     }
@@ -95,13 +94,23 @@ void checkWorkOfAllPieces(const Flight& flight) {
 }
 
 void checkDuration(const Model& model) {
-    const double seconds = model.timing.timeOf(model.timing.frames - 1.0);
+    const Timing& timing = model.timing;
+    const double seconds = timing.simulatedEnd();
+    const bool retimed = !timing.retime.empty();
     if ((model.collisions || !model.bonds.empty() || !model.joints.empty()) &&
         seconds > limits::secondsWithContacts) {
         throw Error(Fault::input,
-                    concat("fps is ", model.timing.fps, ", so the simulation lasts ", seconds,
-                           " s; the limit is ", limits::secondsWithContacts,
-                           " s with collisions, bonds or joints: raise fps or use fewer frames"));
+                    concat(retimed ? "retime makes the simulation last "
+                                   : concat("fps is ", timing.fps, ", so the simulation lasts "),
+                           seconds, " s; the limit is ", limits::secondsWithContacts,
+                           " s with collisions, bonds or joints: ",
+                           retimed ? "end it sooner" : "raise fps or use fewer frames"));
+    }
+    // The limits on steps go by the frame, so frames that the map skips count as well.
+    if (retimed && seconds * timing.fps > limits::frames) {
+        throw Error(Fault::input, concat("retime makes the simulation last ", seconds, " s, which at ",
+                                         timing.fps, " fps is past the limit of ", limits::frames,
+                                         " frames: end it sooner or lower fps"));
     }
 }
 

@@ -2,6 +2,7 @@
 // Unity fills in the keys that a .meta or .mat leaves out, so these hold only what matters to a VAT.
 #include "engines/engine.hpp"
 #include "engines/file_names.hpp"
+#include "engines/labs_material.hpp"
 #include "engines/string_literal.hpp"
 
 #include <map>
@@ -179,6 +180,11 @@ void writeUnityFiles(const std::string& name, const encoding::Subject& subject,
     }
 }
 
+void reviewForUnity(const encoding::Subject& subject, const encoding::Encoding& /*encoded*/,
+                    Warnings& warnings) {
+    warnOfCurvesAcrossTakes(subject, warnings);
+}
+
 } // namespace
 
 Engine unity() {
@@ -188,6 +194,7 @@ Engine unity() {
                                 .rotationSign = {1, -1, -1}},
                        .mirrorsBeforeReading = true},
             .decodeAxes = decode::Axes::unity,
+            .review = reviewForUnity,
             .writeFiles = writeUnityFiles};
 }
 

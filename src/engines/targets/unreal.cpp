@@ -1,6 +1,7 @@
 // Unreal Engine 5. It keeps import settings inside its assets, so a script applies them in the editor.
 #include "engines/engine.hpp"
 #include "engines/file_names.hpp"
+#include "engines/labs_material.hpp"
 #include "engines/string_literal.hpp"
 
 namespace rv::targets {
@@ -113,6 +114,17 @@ std::string pythonList(const std::vector<std::string>& texts) {
     return concat("[\n", list, "]");
 }
 
+/// The material counts its frames from 1.
+std::string clipInstructions(const std::vector<NamedRange>& clips) {
+    std::string text;
+    for (const NamedRange& clip : clips) {
+        text +=
+            concat(text.empty() ? ". For a clip, switch off Auto Playback and drive Display Frame: " : ", ",
+                   quote(clip.name), " from ", clip.frames.first + 1, " to ", clip.frames.last + 1);
+    }
+    return text;
+}
+
 void writeUnrealFiles(const std::string& name, const encoding::Subject& subject,
                       const encoding::Encoding& encoded, StagedOutput& output) {
     const Format format = encoded.format();
@@ -131,7 +143,8 @@ void writeUnrealFiles(const std::string& name, const encoding::Subject& subject,
         concat("set Houdini FPS to ", subject.model.timing.fps,
                " and switch on interpolation and Animate First Frame",
                format == Format::png8x2 ? ", and the second position texture" : "",
-               subject.settings.smoothTrajectories ? ", and smooth trajectories" : "");
+               subject.settings.smoothTrajectories ? ", and smooth trajectories" : "",
+               clipInstructions(subject.timeline.clips));
     output.create(concat("unreal/", name, "_import.py"))
         .write(concat(unrealScriptHead, "NAME = ", stringLiteral(name), "\nTEXTURES = ", pythonList(textures),
                       "\nMESHES = ", pythonList(meshes), "\nCOMPRESSION = ", stringLiteral(compression),
@@ -156,6 +169,7 @@ void checkHalfUvPivots(const encoding::Subject& subject, const encoding::Encodin
 
 void reviewUnrealSwitches(const encoding::Subject& subject, const encoding::Encoding& encoded,
                           Warnings& warnings) {
+    warnOfCurvesAcrossTakes(subject, warnings);
     if (encoding::needsFullPrecisionUvs(subject.layout, subject.settings, subject.traits)) {
         warnings.push_back(concat("half-float UVs cannot hold ",
                                   subject.layout.survivesHalfUvs() ? "pivots of maximum precision"

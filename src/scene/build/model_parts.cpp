@@ -85,8 +85,8 @@ ModelParts nodesOf(const Body& body, const FileSpace& space, const Timing& timin
     const ModelFile& model = *body.model;
     std::vector<NodeMotion> motions;
     if (const auto& animation = body.options().animation) {
-        motions = rigidMotions(model, animation->clip, timing.timeOf(0), timing.timeOf(timing.frames - 1),
-                               warnings);
+        const TimeSpan shown = timing.simulatedSpan(timing.frames - 1);
+        motions = rigidMotions(model, animation->clip, shown.earliest, shown.latest, warnings);
     }
     ModelParts result;
     std::map<std::pair<std::uint32_t, std::array<double, 9>>, std::uint32_t> known;

@@ -1,5 +1,6 @@
 // The keys of `output` and `budget`.
 #include "scene/keys/keys.hpp"
+#include "scene/keys/time_keys.hpp"
 
 namespace rv::scene {
 namespace {
@@ -45,7 +46,13 @@ Type<OutputSettings> makeOutputType() {
          field("events", &Output::events, flag(), "Also writes impacts and breaks as JSON."),
          field("rubble", &Output::rubble, flag(), "Also writes the last frame as a static mesh."),
          field("animated_mesh", &Output::animatedMesh, flag(),
-               "Also writes the motion as a node-animated GLB.")});
+               "Also writes the motion as a node-animated GLB."),
+         field("clips", &Output::clips, clipsType(), "Names [ranges of frames](time.md#clips), for players."),
+         field(
+             "merge_variants", &Output::mergeVariants, flag(),
+             "Bakes the variants as [clips of one mesh](time.md#merging-variants) and one set of textures."),
+         field("trim", &Output::trim, flag(),
+               "Leaves out [the frames after everything has come to rest](time.md#trimming).")});
 }
 
 Type<Budget> makeBudgetType() {
@@ -58,7 +65,7 @@ Type<Budget> makeBudgetType() {
                whole<std::uint64_t>({1, 1e15, "bytes", "256 KiB is 262144"}),
                "For all textures, on the GPU."),
          field("triangles", &Budget::triangles, whole<std::uint64_t>({1, 1e15}), "For the mesh."),
-         field("at_rest_by", &Budget::atRestBy, number(times), "Nothing may move after this time."),
+         field("at_rest_by", &Budget::atRestBy, number(times), "Nothing may move after this played time."),
          field("within", &Budget::within, region(), "No vertex may ever leave this box.")});
 }
 

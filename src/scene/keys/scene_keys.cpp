@@ -1,5 +1,6 @@
 // The keys at the top of a scene.
 #include "scene/keys/keys.hpp"
+#include "scene/keys/time_keys.hpp"
 #include "scene/names.hpp"
 
 namespace rv::scene {
@@ -92,13 +93,17 @@ Type<SolverSettings> solverType() {
 
 Fields<Model> worldFields() {
     Fields<Model> fields;
-    addFields(fields, &Model::timing,
-              {field("frames", &Timing::frames, whole({1, limits::frames}),
-                     concat("How many are baked. By default the whole animation or pose table, or else ",
-                            defaultFrames, '.')),
-               field("fps", &Timing::fps, number({0.001, 1e6}), "Frames a second."),
-               field("start_frame", &Timing::startFrame, whole({0, limits::frames - 1}),
-                     "The first frame baked. The simulation always starts at time 0.")});
+    addFields(
+        fields, &Model::timing,
+        {field("frames", &Timing::frames, whole({1, limits::frames}),
+               concat("How many are baked. By default up to the last key of `retime`, or the whole "
+                      "animation or pose table, or else ",
+                      defaultFrames, '.')),
+         field("fps", &Timing::fps, number({0.001, 1e6}), "Frames a second."),
+         field("start_frame", &Timing::startFrame, whole({0, limits::frames - 1}),
+               "The first frame baked. The simulation always starts at time 0."),
+         field("retime", &Timing::retime, retimeType(),
+               "Maps played to simulated seconds, for [slow motion, holds and reversal](time.md#retime).")});
     const auto kill =
         record<KillPlane>({field("height", &KillPlane::height, number(coordinates), "Along Y.").required(),
                            field("shrink", &KillPlane::shrink, flag(), "Also shrinks the piece away.")});

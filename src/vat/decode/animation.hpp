@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/mesh.hpp"
+#include "core/timeline.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -59,8 +60,13 @@ struct Animation {
     std::uint32_t frames = 0;
     double fps = 24;
     bool smoothTrajectories = false; ///< The colour texture holds accelerations.
-    bool loop = false;               ///< The last frame leads on to the first.
+    bool loop = false;               ///< The last frame of a take leads on to its first.
     std::vector<Uv> lookups;         ///< Each piece's texel in frame 0, v pointing up.
+    std::vector<FrameRange> takes;   ///< Empty if there is only one.
+
+    FrameRange takeAt(double frame) const { return rv::takeAt(takes, frames, frame); }
+    /// Whether anything is played between `frame` and the frame after it.
+    bool leadsOn(std::uint32_t frame) const { return loop || frame < takeAt(frame).last; }
 };
 
 /// Reads the numbers in each engine's own arithmetic, so that a bound which misleads it misleads us too.

@@ -125,12 +125,14 @@ const std::vector<PiecePose>& Player::at(double frame) {
     const auto whole = static_cast<std::uint32_t>(frame);
     const auto t = static_cast<float>(frame - whole);
     const bool official = options_.dialect == Dialect::official;
-    const bool leadsOn = t > 0 && (whole + 1 < animation_.frames || (animation_.loop && official));
-    const bool curved = leadsOn && official && animation_.smoothTrajectories && whole > 0;
+    const FrameRange take = animation_.takeAt(whole);
+    const bool leadsOn = t > 0 && (whole < take.last || (animation_.loop && official));
+    const bool curved = leadsOn && official && animation_.smoothTrajectories && whole > take.first;
 
     const std::vector<PiecePose>& before = key(curved ? whole - 1 : whole);
     const std::vector<PiecePose>& now = key(whole);
-    const std::vector<PiecePose>& after = key(leadsOn ? (whole + 1) % animation_.frames : whole);
+    const std::vector<PiecePose>& after =
+        key(!leadsOn ? whole : (whole < take.last ? whole + 1 : take.first));
     parallelFor(blended_.size(), piecesPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             blended_[i] = blendPoses(now[i], after[i], leadsOn ? t : 0, options_.dialect);

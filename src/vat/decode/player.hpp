@@ -39,8 +39,8 @@ class Player {
 public:
     explicit Player(const Animation& animation, const PlayerOptions& options = {});
 
-    /// `frame` counts from 0, and is below the frame count. Past the last frame a loop blends into the first,
-    /// and any other bake holds still. The result lasts until the next call.
+    /// `frame` counts from 0, and is below the frame count. Past the last frame of a take, a loop blends into
+    /// its first, and any other bake holds still. The result lasts until the next call.
     const std::vector<PiecePose>& at(double frame);
 
 private:

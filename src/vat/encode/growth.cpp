@@ -15,7 +15,7 @@ std::string cannotGrowText(const TargetTraits& traits) {
 } // namespace
 
 void checkPlannedGrowth(const Model& model, const TargetTraits& traits) {
-    if (traits.readsBounds || model.timing.startFrame > 0) {
+    if (traits.readsBounds || model.timing.startFrame > 0 || !model.timing.retime.empty()) {
         return;
     }
     const double end = model.timing.timeOf(model.timing.frames - 1);

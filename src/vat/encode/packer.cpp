@@ -16,9 +16,11 @@ struct BlockTally {
     float acceleration = 0; ///< m/s^2, on any one axis.
 };
 
-/// A frame and its neighbours. `next` is null after the last frame, and `before` where no curve is drawn.
+/// A frame and its neighbours. `next` is null after a take's last frame, and `before` where no curve is
+/// drawn.
 struct SnapshotWindow {
-    std::uint32_t frame;
+    std::size_t take;
+    std::uint32_t frame; ///< Of the whole bake.
     const Snapshot* before;
     const Snapshot& snapshot;
     const Snapshot* next;
@@ -60,7 +62,7 @@ private:
     MotionTexels motion_;
     Texels color_, spare_;
     std::shared_ptr<const std::vector<Color>> packedColors_;
-    Snapshot afterLast_; ///< Stands in for the frame after the last.
+    Snapshot afterLast_; ///< Stands in for the frame after a take's last.
     std::vector<BlockTally> tallies_;
     std::vector<std::uint8_t> lostSpin_; ///< For each piece.
 };
@@ -150,8 +152,8 @@ void Packer::packCurve(const SnapshotWindow& window, Block block, BlockTally& ta
     }
 }
 
-/// Speed, seconds from the first frame to the first impact, and a random number. Eight bits hold the first
-/// two as shares of the top speed and of the bake's length.
+/// Speed, seconds from the take's first frame to the first impact, and a random number. Eight bits hold the
+/// first two as shares of the top speed and of the bake's length.
 void Packer::packSpare(const SnapshotWindow& window, Block block) {
     const Timing& timing = subject_.model.timing;
     const bool asShares = isEightBit(packing_.format);
@@ -161,14 +163,16 @@ void Packer::packSpare(const SnapshotWindow& window, Block block) {
         spare_[0][i] = window.snapshot.speed[i] / topSpeed;
     }
     roundToFormat(packing_.format, block, spare_[0]);
-    if (window.frame > 0) {
+    if (window.frame > subject_.timeline.takes[window.take].first) {
         return;
     }
     const Random random = Random(subject_.model.seed).branch("spare texture");
-    const std::vector<double>& impacts = subject_.history.firstImpactTime;
+    const std::span<const double> impacts = subject_.histories.empty()
+                                                ? std::span<const double>()
+                                                : subject_.histories[window.take].firstImpactTime;
     for (std::size_t i = block.begin; i < lastPieceOf(block); ++i) {
         const double impact = i < impacts.size() ? std::max(impacts[i] - timing.timeOf(0), 0.0) : infinity;
-        const double share = std::min(impact * timing.fps / timing.frames, 1.0);
+        const double share = std::min(impact * timing.fps / subject_.layout.frames, 1.0);
         spare_[1][i] = static_cast<float>(asShares ? share : (impact < infinity ? impact : -1));
         spare_[2][i] = static_cast<float>(random.branch(i).uniform());
         spare_[3][i] = 1;
@@ -239,36 +243,42 @@ Encoding Packer::finish() {
 
 } // namespace
 
-bool needsWholeBake(const Model& model, const OutputSettings& settings, const TargetTraits& traits) {
+bool needsWholeBake(const Takes& takes, const OutputSettings& settings, const TargetTraits& traits) {
     const auto mayGrow = [](const Piece& piece) {
         return piece.drive == Drive::keyframed || (piece.life && !piece.life->scale.empty());
     };
-    const auto baked = model.pieces.begin() + static_cast<std::ptrdiff_t>(model.bakedCount);
+    const auto anyMayGrow = [&](const Model* model) {
+        const auto baked = std::span(model->pieces).first(model->bakedCount);
+        return std::any_of(baked.begin(), baked.end(), mayGrow);
+    };
     return settings.format == Format::automatic || isEightBit(settings.format) || settings.spareTexture ||
-           (settings.loop && settings.smoothTrajectories) ||
-           (traits.readsBounds && std::any_of(model.pieces.begin(), baked, mayGrow));
+           settings.trim || (settings.loop && settings.smoothTrajectories) ||
+           (traits.readsBounds && std::any_of(takes.models.begin(), takes.models.end(), anyMayGrow));
 }
 
 Encoding packFrames(const Subject& subject, Format format, const SnapshotFeed& feed, const FrameSink& sink) {
-    const std::uint32_t frames = subject.layout.frames;
     const bool wraps = subject.settings.loop && subject.settings.smoothTrajectories;
     Packer packer(subject, format);
     Snapshot before(subject.layout.pieces), snapshot(subject.layout.pieces), next(subject.layout.pieces);
-    if (wraps) {
-        feed(frames - 1, next, before);
-    }
-    feed(0, before, snapshot);
-    for (std::uint32_t frame = 0; frame < frames; ++frame) {
-        const bool continues = frame + 1 < frames || subject.settings.loop;
-        if (continues) {
-            feed(frame + 1, snapshot, next);
+    for (std::size_t take = 0; take < subject.timeline.takes.size(); ++take) {
+        const FrameRange frames = subject.timeline.takes[take];
+        if (wraps) {
+            feed(take, frames.count() - 1, next, before);
         }
-        packer.pack({frame, frame > 0 || wraps ? &before : nullptr, snapshot, continues ? &next : nullptr});
-        if (sink) {
-            sink(packer.texels());
+        feed(take, 0, before, snapshot);
+        for (std::uint32_t frame = 0; frame < frames.count(); ++frame) {
+            const bool continues = frame + 1 < frames.count() || subject.settings.loop;
+            if (continues) {
+                feed(take, frame + 1, snapshot, next);
+            }
+            packer.pack({take, frames.first + frame, frame > 0 || wraps ? &before : nullptr, snapshot,
+                         continues ? &next : nullptr});
+            if (sink) {
+                sink(packer.texels());
+            }
+            std::swap(before, snapshot);
+            std::swap(snapshot, next);
         }
-        std::swap(before, snapshot);
-        std::swap(snapshot, next);
     }
     return packer.finish();
 }

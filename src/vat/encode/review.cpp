@@ -137,11 +137,11 @@ void review(const Subject& subject, const Encoding& encoding, Warnings& warnings
     reviewColors(subject, encoding, warnings);
     const Peak& gap = subject.extremes.loopGap;
     if (gap.value > visibleLoopGap) {
-        warnings.push_back(concat("output.loop is true, but the motion does not repeat: after ",
-                                  countText(subject.layout.frames, "frame"), ", ",
-                                  describePiece(subject.model, gap.piece), " is up to ",
-                                  lengthText(gap.value),
-                                  " from where it began, and will jump back within the last frame"));
+        const FrameRange take = subject.timeline.takes[subject.timeline.takeOf(gap.frame - 1)];
+        warnings.push_back(concat(
+            "output.loop is true, but the motion does not repeat: after ", countText(take.count(), "frame"),
+            ", ", describePiece(subject.model, gap.piece), " is up to ", lengthText(gap.value),
+            " from where it began, and will jump back within the last frame"));
     }
 }
 

@@ -85,6 +85,9 @@ void checkSettings(const OutputSettings& settings, const TargetTraits& traits) {
     refuseSettingIf(settings.smoothTrajectories && !settings.colorTexture,
                     "output.smooth_trajectories is true, but output.color_texture leaves out the col texture "
                     "that holds the accelerations; change one of them");
+    refuseSettingIf(settings.trim && settings.loop,
+                    "output.trim is true, but so is output.loop, and a loop with fewer frames would repeat "
+                    "sooner; leave one of them out");
     for (std::size_t i = 0; i < settings.lods.size(); ++i) {
         refuseSettingIf(!(settings.lods[i] > 0 && settings.lods[i] <= 1),
                         concat("output.lods[", i, "] is ", settings.lods[i],

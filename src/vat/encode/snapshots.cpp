@@ -28,6 +28,14 @@ Peak peakIn(const Column& column, std::size_t begin, std::size_t end, std::uint3
     return peak;
 }
 
+/// It stops at the first number that differs, so it costs next to nothing while anything moves.
+bool isUnchanged(const Snapshot& previous, const Snapshot& snapshot) {
+    return snapshot.colors == previous.colors && snapshot.shift == previous.shift &&
+           snapshot.rotation == previous.rotation && snapshot.scale == previous.scale &&
+           snapshot.speed == previous.speed &&
+           largestMagnitude(snapshot.turns.data(), snapshot.turns.size()) < 0.5F;
+}
+
 } // namespace
 
 RestPose::RestPose(const Model& model, const Poses& first)
@@ -60,8 +68,9 @@ Bounds Extremes::reachOf(const RestPose& rest, std::size_t piece) const {
             centre + Vec3{high[0][piece], high[1][piece], high[2][piece]}};
 }
 
-SnapshotMaker::SnapshotMaker(const Model& model, PoseSource& motion, bool withSpeeds)
-    : model_(model), motion_(motion), withSpeeds_(withSpeeds), rest_(model, motion.next()) {
+SnapshotMaker::SnapshotMaker(const Takes& takes, const OutputSettings& settings, PoseSource& motion)
+    : model_(takes.first()), timeline_(takes.timeline), settings_(settings), motion_(motion),
+      rest_(model_, motion.next()) {
     for (int axis = 0; axis < 3; ++axis) {
         extremes_.high[axis] = rest_.radius;
         for (const float radius : rest_.radius) {
@@ -71,16 +80,50 @@ SnapshotMaker::SnapshotMaker(const Model& model, PoseSource& motion, bool withSp
 }
 
 void SnapshotMaker::next(const Snapshot& previous, Snapshot& snapshot) {
-    if (frame_ == 0) {
-        // Whatever turn led up to the first baked frame is no part of the bake.
-        rest_.poses.turn = Vec3Column(rest_.poses.count);
-        make(rest_.poses, previous, snapshot);
-    } else if (frame_ < model_.timing.frames) {
-        make(motion_.next(), previous, snapshot);
-    } else {
+    const FrameRange take = timeline_.takes[take_];
+    if (frame_ > take.last) {
         closeLoop(motion_.next(), previous, snapshot);
+        ++take_;
+        return;
     }
-    ++frame_;
+    if (frame_ == take.first) {
+        startTake(previous, snapshot);
+    } else {
+        make(motion_.next(), previous, snapshot);
+        lastChange_.back() = isUnchanged(previous, snapshot) ? lastChange_.back() : frame_;
+    }
+    if (frame_++ == take.last && !settings_.loop) {
+        ++take_;
+    }
+}
+
+void SnapshotMaker::startTake(const Snapshot& previous, Snapshot& snapshot) {
+    const Poses& first = take_ == 0 ? rest_.poses : motion_.next();
+    // Whatever turn led up to a take's first frame is no part of the bake.
+    const Peak turns = extremes_.turns;
+    make(first, previous, snapshot);
+    extremes_.turns = turns;
+    if (settings_.loop) {
+        takeStart_ = first;
+    }
+    lastChange_.push_back(frame_);
+}
+
+Timeline SnapshotMaker::trimmedTimeline() const {
+    std::vector<std::uint32_t> counts;
+    for (std::size_t i = 0; i < timeline_.takes.size(); ++i) {
+        const FrameRange take = timeline_.takes[i];
+        counts.push_back(settings_.loop ? take.count()
+                                        : std::min(take.count(), lastChange_[i] - take.first + 2));
+    }
+    return timeline_.trimmedTo(counts);
+}
+
+void SnapshotMaker::renumberFor(const Timeline& trimmed) {
+    for (Peak* peak : {&extremes_.scale, &extremes_.turns, &extremes_.speed}) {
+        const std::size_t take = timeline_.takeOf(peak->frame);
+        peak->frame -= timeline_.takes[take].first - trimmed.takes[take].first;
+    }
 }
 
 void SnapshotMaker::make(const Poses& poses, const Snapshot& previous, Snapshot& snapshot) {
@@ -96,13 +139,14 @@ void SnapshotMaker::make(const Poses& poses, const Snapshot& previous, Snapshot&
             throw Error(Fault::input, concat(describePiece(model_, i), " has no finite pose at frame ",
                                              frame_, ", so it cannot be written to a texture"));
         }
-        for (std::size_t i = begin; withSpeeds_ && i < end; ++i) {
+        for (std::size_t i = begin; settings_.spareTexture && i < end; ++i) {
             snapshot.speed[i] = static_cast<float>(length(poses.velocity[i]));
         }
-        peaks[begin / blockSize] = {
-            peakIn(snapshot.scale, begin, end, frame_, extremes_.scale.value),
-            peakIn(snapshot.turns, begin, end, frame_, extremes_.turns.value),
-            withSpeeds_ ? peakIn(snapshot.speed, begin, end, frame_, extremes_.speed.value) : Peak{}};
+        peaks[begin / blockSize] = {peakIn(snapshot.scale, begin, end, frame_, extremes_.scale.value),
+                                    peakIn(snapshot.turns, begin, end, frame_, extremes_.turns.value),
+                                    settings_.spareTexture
+                                        ? peakIn(snapshot.speed, begin, end, frame_, extremes_.speed.value)
+                                        : Peak{}};
     });
     for (const std::array<Peak, 3>& block : peaks) {
         extremes_.scale.raise(block[0]);
@@ -126,7 +170,7 @@ void SnapshotMaker::shareColors(const Poses& poses, const Snapshot& previous, Sn
 }
 
 void SnapshotMaker::closeLoop(const Poses& after, const Snapshot& previous, Snapshot& snapshot) {
-    const Poses& first = rest_.poses;
+    Poses& first = takeStart_;
     for (std::size_t i = 0; i < first.count; ++i) {
         const double radius = rest_.radius[i] / rest_.scale[i];
         const double sineOfHalf = length((after.orientation[i] * conjugate(first.orientation[i])).xyz());
@@ -135,7 +179,7 @@ void SnapshotMaker::closeLoop(const Poses& after, const Snapshot& previous, Snap
             radius * (2 * sineOfHalf * first.scale[i] + std::abs(after.scale[i] - first.scale[i]));
         extremes_.loopGap.raise({gap, static_cast<std::uint32_t>(i), frame_});
     }
-    rest_.poses.turn = after.turn;
+    first.turn = after.turn;
     make(first, previous, snapshot);
 }
 

@@ -3,7 +3,8 @@
 // known.
 #pragma once
 
-#include "core/model.hpp"
+#include "core/output_settings.hpp"
+#include "core/takes.hpp"
 
 #include <array>
 #include <cstdint>
@@ -74,7 +75,7 @@ struct Extremes {
     Peak scale, turns, speed;
     float brightest = 0;    ///< The largest colour channel.
     bool recolored = false; ///< Whether any colour changed.
-    Peak loopGap;           ///< m between frame 0 and the frame after the last, in a loop.
+    Peak loopGap;           ///< m between a take's first frame and the one after its last, in a loop.
 
     Bounds reachOf(const RestPose& rest, std::size_t piece) const;
 };
@@ -82,27 +83,39 @@ struct Extremes {
 /// Draws the frames of a motion and turns them into snapshots.
 class SnapshotMaker {
 public:
-    SnapshotMaker(const Model& model, PoseSource& motion, bool withSpeeds);
+    /// `motion` gives each take's frames in turn, and in a loop one more for each.
+    SnapshotMaker(const Takes& takes, const OutputSettings& settings, PoseSource& motion);
 
     /// Makes the snapshot of frame 0, then 1, and so on; `previous` is the one made last, or a new Snapshot.
-    /// The snapshot after the last frame closes a loop: it is frame 0 again, reached by the turn that the
+    /// In a loop, one more closes each take: it is the take's first frame again, reached by the turn that the
     /// motion made.
     void next(const Snapshot& previous, Snapshot& snapshot);
 
     const RestPose& rest() const { return rest_; }
     const Extremes& extremes() const { return extremes_; }
 
+    /// After the last frame: the timeline without the frames in which nothing changes any more. Each take
+    /// keeps the first of them, so that the files show it to have come to rest.
+    Timeline trimmedTimeline() const;
+    /// Numbers the frames of the extremes as in that timeline.
+    void renumberFor(const Timeline& trimmed);
+
 private:
+    void startTake(const Snapshot& previous, Snapshot& snapshot);
     void make(const Poses& poses, const Snapshot& previous, Snapshot& snapshot);
     void shareColors(const Poses& poses, const Snapshot& previous, Snapshot& snapshot);
     void closeLoop(const Poses& after, const Snapshot& previous, Snapshot& snapshot);
 
     const Model& model_;
+    const Timeline& timeline_;
+    const OutputSettings& settings_;
     PoseSource& motion_;
-    bool withSpeeds_;
     RestPose rest_;
     Extremes extremes_;
+    std::size_t take_ = 0;
     std::uint32_t frame_ = 0;
+    Poses takeStart_;                       ///< Kept only in a loop.
+    std::vector<std::uint32_t> lastChange_; ///< For each take, the last frame that is unlike the one before.
 };
 
 } // namespace rv::encoding
