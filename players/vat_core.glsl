@@ -135,22 +135,26 @@ VatPose vatKey(VatBake bake, VatLayout form, ivec2 texel, sampler2D posMap, samp
     return key;
 }
 
-// A piece's pose at `frame`, which counts from 0 and may be fractional. `lookup` is the second UV set with v
-// pointing down, as in glTF. pos2Map is read only for a split position. The bounds triangles get a scale of 0.
-VatPose vatPoseAt(VatBake bake, vec2 lookup, float frame, sampler2D posMap, sampler2D pos2Map, sampler2D rotMap,
-                  sampler2D colMap) {
+// A piece's pose in a clip, which is a first and a last frame as in the data JSON. `frame` counts from 0 at the
+// first, and may be fractional. No texel outside the clip is read: past its last frame it holds, or if `seamless`
+// leads back to its first. `lookup` is the second UV set with v pointing down, as in glTF. pos2Map is read only
+// for a split position. The bounds triangles get a scale of 0.
+VatPose vatPoseInClip(VatBake bake, vec2 clipFrames, vec2 lookup, float frame, sampler2D posMap, sampler2D pos2Map,
+                      sampler2D rotMap, sampler2D colMap) {
     ivec2 size = textureSize(posMap, 0);
     VatLayout form = vatLayoutOf(bake, size);
 
-    float count = float(bake.frames);
+    int start = clamp(int(clipFrames.x + 0.5), 0, bake.frames - 1);
+    int frames = clamp(int(clipFrames.y + 0.5), start, bake.frames - 1) - start + 1;
+    float count = float(frames);
     float now = bake.seamless ? frame - count * floor(frame / count) : clamp(frame, 0.0, count - 1.0);
-    int first = clamp(int(now), 0, bake.frames - 1);
-    int second = bake.seamless ? (first + 1) % bake.frames : min(first + 1, bake.frames - 1);
+    int first = clamp(int(now), 0, frames - 1);
+    int second = bake.seamless ? (first + 1) % frames : min(first + 1, frames - 1);
     float t = clamp(now - float(first), 0.0, 1.0);
 
     int column = int(lookup.x * float(form.columns));
     int row = min(int(lookup.y * float(form.rows * bake.frames)), form.rows - 1);
-    ivec2 lines = ivec2(first, second) * form.rows + row;
+    ivec2 lines = ivec2(start + first, start + second) * form.rows + row;
     if (bake.bottomUp) {
         lines = size.y - 1 - lines;
     }
@@ -174,6 +178,12 @@ VatPose vatPoseAt(VatBake bake, vec2 lookup, float frame, sampler2D posMap, samp
         pose.scale = 0.0;
     }
     return pose;
+}
+
+// The same with the whole bake as the clip.
+VatPose vatPoseAt(VatBake bake, vec2 lookup, float frame, sampler2D posMap, sampler2D pos2Map, sampler2D rotMap,
+                  sampler2D colMap) {
+    return vatPoseInClip(bake, vec2(0.0, float(bake.frames - 1)), lookup, frame, posMap, pos2Map, rotMap, colMap);
 }
 
 // For normals and tangents.

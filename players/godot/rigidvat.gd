@@ -7,7 +7,14 @@ const PLAYER := preload("rigidvat.gdshader")
 @export var data: JSON
 @export var playing := true
 @export var speed := 1.0
-## Seconds since the first frame.
+## The name of the clip to play; setting it leaves [member time] as it is. With none, the whole bake
+## plays, or the first of its merged variants.
+@export var clip := "":
+	set(value):
+		clip = value
+		if not _materials.is_empty():
+			_apply_clip()
+## Seconds since the clip's first frame.
 @export var time := 0.0
 
 var _materials: Array[ShaderMaterial] = []
@@ -29,6 +36,7 @@ func _ready() -> void:
 				material.set_shader_parameter("roughness_value", imported.roughness)
 			instance.set_surface_override_material(surface, material)
 			_materials.append(material)
+	_apply_clip()
 
 
 func _process(delta: float) -> void:
@@ -38,6 +46,32 @@ func _process(delta: float) -> void:
 		material.set_shader_parameter("playback_time", time)
 
 
+## Plays a clip from its start.
+func play(clip_name := "") -> void:
+	clip = clip_name
+	time = 0.0
+	playing = true
+
+
+func get_clip_names() -> PackedStringArray:
+	return PackedStringArray(data.data[0].get("clips", {}).keys())
+
+
+func _apply_clip() -> void:
+	var keys: Dictionary = data.data[0]
+	var clips: Dictionary = keys.get("clips", {})
+	var takes: Array = keys.get("takes", [[0.0, keys["Frame Count"] - 1.0]])
+	if clip != "" and not clips.has(clip):
+		push_error('%s: there is no clip "%s"; the bake has %s' % [name, clip, clips.keys()])
+	var frames: Array = clips.get(clip, takes[0])
+	# Only a whole take leads back to its start.
+	var loops := bool(keys.get("Loop", 0)) and takes.has(frames)
+	for material in _materials:
+		material.set_shader_parameter("use_clip", true)
+		material.set_shader_parameter("clip_frames", Vector2(frames[0], frames[1]))
+		material.set_shader_parameter("seamless_loop", loops)
+
+
 func _bake_material(keys: Dictionary) -> ShaderMaterial:
 	var material := ShaderMaterial.new()
 	material.shader = PLAYER
@@ -45,7 +79,6 @@ func _bake_material(keys: Dictionary) -> ShaderMaterial:
 	material.set_shader_parameter("bounds_max", _corner(keys, "Bound Max"))
 	material.set_shader_parameter("frame_count", int(keys["Frame Count"]))
 	material.set_shader_parameter("frame_rate", keys["Houdini FPS"])
-	material.set_shader_parameter("seamless_loop", bool(keys.get("Loop", 0)))
 	material.set_shader_parameter("smooth_trajectories", bool(keys.get("Smooth Trajectories", 0)))
 
 	var folder := data.resource_path.get_base_dir().get_base_dir().path_join("tex")

@@ -21,8 +21,13 @@ uniform bool seamless_loop = false;
 uniform bool smooth_trajectories = false;
 
 group_uniforms playback;
-// Seconds since the first frame. In a MultiMesh, each instance is behind by the red of its custom data.
+// Seconds since the clip's first frame. In a MultiMesh, each instance is behind by the red of its custom data.
 uniform float playback_time = 0.0;
+// The first and last frame of a clip, as in the data JSON. Without use_clip, the whole bake plays.
+uniform bool use_clip = false;
+uniform vec2 clip_frames;
+// In a MultiMesh, each instance takes those two from the green and blue of its custom data.
+uniform bool clip_per_instance = false;
 
 void vertex() {
     VatBake bake;
@@ -36,7 +41,11 @@ void vertex() {
     bake.bottomUp = false;
 
     float frame = (playback_time - INSTANCE_CUSTOM.x) * frame_rate;
-    VatPose pose = vatPoseAt(bake, UV2, frame, pos_texture, pos2_texture, rot_texture, col_texture);
+    vec2 played = use_clip ? clip_frames : vec2(0.0, float(bake.frames - 1));
+    if (clip_per_instance) {
+        played = INSTANCE_CUSTOM.yz;
+    }
+    VatPose pose = vatPoseInClip(bake, played, UV2, frame, pos_texture, pos2_texture, rot_texture, col_texture);
     // The glTF importer puts TEXCOORD_2 and TEXCOORD_3 side by side in CUSTOM0.
     VERTEX = vatPlace(bake, pose, VERTEX, CUSTOM0.xzw);
     NORMAL = vatTurn(pose, NORMAL);

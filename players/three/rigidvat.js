@@ -2,12 +2,18 @@
 //
 //   const wall = new VatMesh(await loadVat("out/data/wall_data.json"));
 //   scene.add(wall);
+//   wall.clip = "north"; // If the bake has clips.
 //   wall.time = seconds;
 import * as THREE from "three";
 import { EXRLoader } from "three/addons/loaders/EXRLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { vatCore } from "./vat_core.js";
+
+/**
+ * A range of frames, both ends included. Only a whole take of a looped bake loops.
+ * @typedef {{first: number, last: number, loops: boolean}} Clip
+ */
 
 /**
  * A loaded bake. Any number of meshes can share one.
@@ -20,6 +26,8 @@ import { vatCore } from "./vat_core.js";
  * @property {number} fps
  * @property {boolean} loop Whether the last frame leads to the first. Otherwise it holds.
  * @property {boolean} smooth Whether col holds accelerations.
+ * @property {Map<string, Clip>} [clips] By name.
+ * @property {Clip} [firstTake] What plays with no clip chosen: the whole bake, or its first merged variant.
  */
 
 /**
@@ -64,15 +72,47 @@ export async function loadVat(dataUrl, { lod = 0, manager } = {}) {
         fps: keys["Houdini FPS"],
         loop: Boolean(keys["Loop"]),
         smooth: Boolean(keys["Smooth Trajectories"]),
+        ...clipsIn(keys),
     };
 }
 
-/** One or more copies of a bake in motion, each with a clock of its own. It casts and takes shadows. */
+/** @param {{"Frame Count": number, Loop?: number, clips?: Record<string, number[]>, takes?: number[][]}} keys */
+function clipsIn(keys) {
+    const takes = keys.takes ?? [[0, keys["Frame Count"] - 1]];
+    /** @type {(frames: number[]) => Clip} */
+    const clipOf = ([first, last]) => ({
+        first,
+        last,
+        loops: Boolean(keys.Loop) && takes.some((take) => take[0] === first && take[1] === last),
+    });
+    return {
+        clips: new Map(Object.entries(keys.clips ?? {}).map(([name, frames]) => [name, clipOf(frames)])),
+        firstTake: clipOf(takes[0]),
+    };
+}
+
+/**
+ * @param {Vat} vat
+ * @param {string | null} name
+ * @returns {Clip}
+ */
+function clipNamed({ clips = new Map(), firstTake, frames, loop }, name) {
+    const clip = name === null ? (firstTake ?? { first: 0, last: frames - 1, loops: loop }) : clips.get(name);
+    if (!clip) {
+        throw new Error(`there is no clip "${name}"; the bake has ${[...clips.keys()].join(", ") || "none"}`);
+    }
+    return clip;
+}
+
+/** One or more copies of a bake in motion, each with its own clock and clip. It casts and takes shadows. */
 export class VatMesh extends THREE.InstancedMesh {
     #vat;
     #source;
     #uniforms;
     #clocks;
+    #ranges;
+    /** @type {string | null} */
+    #clip = null;
 
     /**
      * @param {Vat} vat
@@ -81,11 +121,12 @@ export class VatMesh extends THREE.InstancedMesh {
      */
     constructor(vat, { count = 1, material = vat.materials } = {}) {
         const clocks = new THREE.InstancedBufferAttribute(new Float32Array(2 * count), 2);
+        const ranges = new THREE.InstancedBufferAttribute(new Float32Array(3 * count), 3);
         const uniforms = uniformsOf(vat);
         /** @param {THREE.Material} source */
         const playing = (source) => animate(source.clone(), uniforms, source);
         super(
-            viewOf(vat, clocks),
+            viewOf(vat, clocks, ranges),
             Array.isArray(material) ? material.map(playing) : playing(material),
             count,
         );
@@ -94,6 +135,8 @@ export class VatMesh extends THREE.InstancedMesh {
         this.#source = material;
         this.#uniforms = uniforms;
         this.#clocks = clocks;
+        this.#ranges = ranges;
+        this.clip = null;
         this.customDepthMaterial = animate(new THREE.MeshDepthMaterial(), uniforms);
         this.customDistanceMaterial = animate(new THREE.MeshDistanceMaterial(), uniforms);
         this.castShadow = this.receiveShadow = true;
@@ -102,7 +145,7 @@ export class VatMesh extends THREE.InstancedMesh {
         }
     }
 
-    /** Seconds. A copy shows the moment `(time - start) * speed` of the bake. */
+    /** Seconds. A copy shows the moment `(time - start) * speed` of its clip. */
     get time() {
         return this.#uniforms.vatTime.value;
     }
@@ -111,9 +154,33 @@ export class VatMesh extends THREE.InstancedMesh {
         this.#uniforms.vatTime.value = seconds;
     }
 
-    /** Seconds from the first frame to the last, or once round a loop. */
+    /** The name of the clip that all copies were last given. With null, `vat.firstTake` plays. */
+    get clip() {
+        return this.#clip;
+    }
+
+    set clip(name) {
+        for (let index = 0; index < this.#ranges.count; ++index) {
+            this.setClipAt(index, name);
+        }
+        this.#clip = name;
+    }
+
+    /** Seconds from the first frame of `clip` to its last, or once round a loop. */
     get duration() {
-        return (this.#vat.frames - (this.#vat.loop ? 0 : 1)) / this.#vat.fps;
+        const { first, last, loops } = clipNamed(this.#vat, this.#clip);
+        return (last - first + (loops ? 1 : 0)) / this.#vat.fps;
+    }
+
+    /**
+     * Gives one copy a clip of its own.
+     * @param {number} index
+     * @param {string | null} name
+     */
+    setClipAt(index, name) {
+        const { first, last, loops } = clipNamed(this.#vat, name);
+        this.#ranges.setXYZ(index, first, last, Number(loops)).needsUpdate = true;
+        return this;
     }
 
     /**
@@ -147,8 +214,9 @@ export class VatMesh extends THREE.InstancedMesh {
     clone(recursive) {
         const twin = new VatMesh(this.#vat, { count: this.#clocks.count, material: this.#source });
         const { geometry, material } = twin;
-        Object.assign(twin.copy(this, recursive), { geometry, material, time: this.time });
+        Object.assign(twin.copy(this, recursive), { geometry, material, time: this.time, clip: this.clip });
         twin.#clocks.copy(this.#clocks);
+        twin.#ranges.copy(this.#ranges);
         return /** @type {this} */ (twin);
     }
 
@@ -216,16 +284,17 @@ function white() {
 }
 
 /**
- * A geometry that shares the bake's buffers and adds one mesh's clocks.
+ * A geometry that shares the bake's buffers and adds one mesh's clocks and clips.
  * @param {Vat} vat
  * @param {THREE.InstancedBufferAttribute} clocks
+ * @param {THREE.InstancedBufferAttribute} ranges
  */
-function viewOf(vat, clocks) {
+function viewOf(vat, clocks, ranges) {
     const { attributes, index, groups } = vat.geometry;
     const view = new THREE.BufferGeometry().setIndex(index);
     // Under names of their own, since three declares uv1 to uv3 only for materials that use them.
     const { uv1: vatLookup, uv2: vatPivotX, uv3: vatPivotYZ } = attributes;
-    view.attributes = { ...attributes, vatLookup, vatPivotX, vatPivotYZ, vatClock: clocks };
+    view.attributes = { ...attributes, vatLookup, vatPivotX, vatPivotYZ, vatClock: clocks, vatClip: ranges };
     view.groups = groups;
     view.boundingBox = vat.bounds.clone();
     view.boundingSphere = vat.bounds.getBoundingSphere(new THREE.Sphere());
@@ -250,11 +319,14 @@ uniform VatBake vatBake;
 uniform sampler2D vatPos, vatPos2, vatRot, vatCol;
 uniform float vatTime;
 attribute vec2 vatLookup, vatPivotX, vatPivotYZ, vatClock;
+attribute vec3 vatClip;
 varying vec4 vatColor;
 
 void main() {
     float vatFrame = (vatTime - vatClock.x) * vatClock.y * vatBake.fps;
-    VatPose vatPose = vatPoseAt(vatBake, vatLookup, vatFrame, vatPos, vatPos2, vatRot, vatCol);
+    VatBake vatPlayed = vatBake;
+    vatPlayed.seamless = vatClip.z > 0.5;
+    VatPose vatPose = vatPoseInClip(vatPlayed, vatClip.xy, vatLookup, vatFrame, vatPos, vatPos2, vatRot, vatCol);
     vatColor = vatPose.color;`;
 
 const vertexNormal = `$&

@@ -13,6 +13,9 @@ uniform sampler2D sPos2;
 
 uniform float uFrame; // From 0; may be fractional.
 uniform float uFrameCount;
+#ifdef VAT_CLIP
+uniform vec2 uClip; // Its first and last frame, as in the data JSON. uFrame then counts from its first.
+#endif
 
 // The rest can be left at 0 unless the bake uses the feature.
 uniform float uLoop;      // 1 for a seamless loop.
@@ -44,9 +47,17 @@ void main() {
     frame -= TDInstanceCustomAttrib0().x;
 #endif
 
+#if defined(VAT_INSTANCE_CLIP)
+    vec2 clipFrames = TDInstanceCustomAttrib0().yz;
+#elif defined(VAT_CLIP)
+    vec2 clipFrames = uClip;
+#else
+    vec2 clipFrames = vec2(0.0, uFrameCount - 1.0);
+#endif
+
     vec2 lookup = vec2(TDTexCoord(1u).x, 1.0 - TDTexCoord(1u).y);
     vec3 pivot = vec3(TDTexCoord(2u).x, TDTexCoord(3u).x, 1.0 - TDTexCoord(3u).y);
-    VatPose pose = vatPoseAt(bake, lookup, frame, sPos, sPos2, sRot, sCol);
+    VatPose pose = vatPoseInClip(bake, clipFrames, lookup, frame, sPos, sPos2, sRot, sCol);
     vec3 position = vatPlace(bake, pose, TDPos(), pivot);
     vec4 world = TDDeform(position);
     gl_Position = TDWorldToProj(world);

@@ -47,6 +47,23 @@ Json shaderParameters(const decode::Animation& animation) {
             {"accelerations", animation.smoothTrajectories}};
 }
 
+/// What the page can play. The first is a take, and has no name if that is the whole bake.
+Json playableClips(const OpenBake& bake) {
+    const decode::Animation& animation = bake.animation;
+    std::vector<NamedRange> clips = bake.clips;
+    if (animation.takes.empty() || clips.empty()) {
+        clips.insert(clips.begin(), {"", animation.takeAt(0)});
+    }
+    Json list = Json::array();
+    for (const auto& [name, frames] : clips) {
+        list.push_back({{"name", name},
+                        {"first", frames.first},
+                        {"last", frames.last},
+                        {"loops", animation.loop && frames == animation.takeAt(frames.first)}});
+    }
+    return list;
+}
+
 Json boxesJson(const std::vector<Bounds>& boxes) {
     Json list = Json::array();
     for (const Bounds& box : boxes) {
@@ -90,6 +107,7 @@ Json previewDescription(const OpenBake& bake, const Framing& framing) {
             {"width", bake.animation.textures.width},
             {"height", bake.animation.textures.height},
             {"bake", shaderParameters(bake.animation)},
+            {"clips", playableClips(bake)},
             {"framing", framingJson(framing)},
             {"ground", ground}};
 }

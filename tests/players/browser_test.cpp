@@ -72,6 +72,10 @@ TEST_CASE("the three.js module draws what was simulated, in Chromium", "[slow]")
              SampleBake({target, "bodies.0.grid.count=[1,1,1]", "bodies.0.shape.box=[1,1,1]",
                          "bodies.0.color=[1,1,1]", R"(bodies.0.fracture={"pieces": 5})",
                          "output.color_texture=false"}));
+    keepBake(folder, "clips",
+             SampleBake(
+                 {target, "output.merge_variants=true", "variants.seed=[3,4]", "output.clips.middle=[4,8]"}));
+    keepBake(folder, "loop", SampleBake({target, "output.loop=true", "output.clips.middle=[4,8]"}));
     keepBake(folder, "unity", SampleBake({"output.target=unity"}));
     passesInBrowser("three_test.js", folder);
 }
@@ -101,6 +105,11 @@ TEST_CASE("the preview works in Chromium", "[slow]") {
     named.manifest.emplace().pieceNames.assign(named.pieceCount(), markup + "\xFF");
     folder.write("markup.txt", markup);
     writePreview(named, folder / "markup.html");
+
+    const SampleBake merged({ground, "output.merge_variants=true", "variants.seed=[3,4]"});
+    OpenBake clips = merged.opened();
+    clips.clips[1].name = markup;
+    writePreview(clips, folder / "clips.html");
 
     const SampleBake crowd({"frames=30", "bodies.0.grid.count=[100,1,100]", "bodies.0.velocity=[0,1,0]"});
     writePreview(crowd.opened(), folder / "crowd.html");

@@ -52,11 +52,12 @@ std::string outputOfTool(const std::vector<std::string>& command) {
     return outcome.out;
 }
 
-ShaderSource hlslShader(const std::string& define) {
+ShaderSource hlslShader(const std::string& defines) {
     const TempFolder folder;
     const std::string module = toText(folder / "material.spv");
     outputOfTool({"glslangValidator", "-D", "-V", "-S", "vert", "-e", "main", "--auto-map-bindings",
-                  "-D" + define, "-o", module, toText(projectFile("tests/players/hosts/material.hlsl"))});
+                  "-I" + toText(projectFile("players")), "-o", module,
+                  toText(folder.write("material.hlsl", defines + hostFile("material.hlsl")))});
     return {outputOfTool({"spirv-cross", "--version", "450", "--glsl-emit-ubo-as-plain-uniforms", module}),
             {},
             {"_entryPointOutput_position", "_entryPointOutput_normal", "_entryPointOutput_color"}};
@@ -162,7 +163,8 @@ ShaderSource engineShader(Target target, const std::string& defines) {
     if (target == Target::touchdesigner) {
         return touchDesignerShader(defines);
     }
-    return target == Target::godot ? godotShader() : hlslShader(target == Target::unity ? "UNITY" : "UNREAL");
+    return target == Target::godot ? godotShader()
+                                   : hlslShader((target == Target::unity ? "#define UNITY\n" : "") + defines);
 }
 
 ShaderInputs engineInputs(Target target, const OpenBake& bake, double frame) {

@@ -136,6 +136,8 @@ void setUniforms(GLuint program, const ShaderInputs& inputs, GlObjects& objects)
             glUniform4fv(location, 1, value.data());
         } else if (type == GL_FLOAT_VEC3) {
             glUniform3fv(location, 1, value.data());
+        } else if (type == GL_FLOAT_VEC2) {
+            glUniform2fv(location, 1, value.data());
         } else if (type == GL_FLOAT) {
             glUniform1f(location, value[0]);
         } else {

@@ -2,7 +2,7 @@
 #include "players/sample_bake.hpp"
 
 #include "bake/bake.hpp"
-#include "dynamics/simulator.hpp"
+#include "source/reel.hpp"
 
 namespace rv::test {
 namespace {
@@ -43,16 +43,18 @@ SampleBake::SampleBake(const std::vector<std::string>& overrides, const std::str
 }
 
 std::map<double, Vertices> SampleBake::truth() const {
-    Simulator simulator(source_.model);
-    const Poses rest = simulator.next();
+    const Takes takes = source_.takes();
+    const bool loop = opened_.animation.loop;
+    Reel reel(takes, loop);
+    const Poses rest = reel.next();
     std::map<double, Vertices> moments;
     const PoseObserver keep = [&](const Poses& poses) {
         moments[poses.frame] = carriedAlong(opened_, mesh_, rest, poses);
     };
     keep(rest);
-    for (std::uint32_t frame = 1; frame < source_.model.timing.frames + (opened_.animation.loop ? 1 : 0);
+    for (std::uint32_t frame = 1; frame < takes.timeline.frames() + (loop ? takes.models.size() : 0);
          ++frame) {
-        keep(simulator.next(keep));
+        keep(reel.next(keep));
     }
     return moments;
 }

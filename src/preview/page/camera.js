@@ -6,7 +6,8 @@ import { axesAt, perspective, plusTimes } from "./matrix.js";
 /**
  * Everything that decides the picture.
  * @typedef {object} View
- * @property {number} frame From 0; may be fractional.
+ * @property {number} clip Which of the description's clips plays.
+ * @property {number} frame Of the bake, from 0; may be fractional.
  * @property {number} yaw Degrees from +Z towards +X.
  * @property {number} pitch Degrees above the horizon.
  * @property {number} zoom 1 fits the action.

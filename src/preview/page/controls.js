@@ -13,6 +13,7 @@ export class Controls {
     #viewer;
     #scrub = element("scrub", HTMLInputElement);
     #speed = element("speed", HTMLSelectElement);
+    #chooser = element("clip", HTMLSelectElement);
     #rested = 0;
     playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -35,8 +36,8 @@ export class Controls {
         const keys = new Map([
             ["arrowleft", () => this.#seek(Math.ceil(view.frame) - 1)],
             ["arrowright", () => this.#seek(Math.floor(view.frame) + 1)],
-            ["home", () => this.#seek(0)],
-            ["end", () => this.#seek(description.bake.frames - 1)],
+            ["home", () => this.#seek(this.#clip.first)],
+            ["end", () => this.#seek(this.#clip.last)],
             ["escape", () => change({ selected: -1 })],
         ]);
         for (const [id, key, action] of buttons) {
@@ -50,15 +51,23 @@ export class Controls {
                 action();
             }
         });
-        this.#scrub.max = String(this.#end);
+        this.#chooser.append(...description.clips.map(({ name }) => new Option(name || "All frames")));
+        this.#chooser.hidden = !description.clips.some(({ name }) => name);
+        this.#chooser.addEventListener("change", () => {
+            const clip = this.#chooser.selectedIndex;
+            change({ clip, frame: description.clips[clip].first });
+        });
         this.#scrub.addEventListener("input", () => this.#seek(this.#scrub.valueAsNumber));
         element("bar", HTMLElement).hidden = false;
     }
 
+    get #clip() {
+        return this.#description.clips[this.#viewer.view.clip];
+    }
+
     /** A loop runs on from its last frame to its first. */
     get #end() {
-        const { frames, seamless } = this.#description.bake;
-        return seamless ? frames : frames - 1;
+        return this.#clip.last + (this.#clip.loops ? 1 : 0);
     }
 
     /** @param {boolean} playing */
@@ -70,7 +79,7 @@ export class Controls {
     /** @param {number} frame */
     #seek(frame) {
         this.playing = false;
-        this.#viewer.change({ frame: clamp(frame, 0, this.#end) });
+        this.#viewer.change({ frame: clamp(frame, this.#clip.first, this.#end) });
     }
 
     /**
@@ -78,20 +87,22 @@ export class Controls {
      * @param {number} seconds
      */
     advance(seconds) {
-        const { fps, seamless } = this.#description.bake;
+        const { fps } = this.#description.bake;
+        const { first, loops } = this.#clip;
         const frame = this.#viewer.view.frame + seconds * fps * Number(this.#speed.value);
         this.#rested = frame > this.#end ? this.#rested + seconds : 0;
-        const oneShot = this.#rested > endPause ? 0 : Math.min(frame, this.#end);
-        this.#viewer.change({ frame: seamless ? frame % this.#end : oneShot });
+        const oneShot = this.#rested > endPause ? first : Math.min(frame, this.#end);
+        this.#viewer.change({ frame: loops ? first + ((frame - first) % (this.#end - first)) : oneShot });
     }
 
     /** Brings the controls and labels into line with the view. */
     refresh() {
-        const { frame, byPiece, follow, selected } = this.#viewer.view;
+        const { clip, frame, byPiece, follow, selected } = this.#viewer.view;
         const { bake, pieceNames } = this.#description;
-        this.#scrub.valueAsNumber = frame;
+        this.#chooser.selectedIndex = clip;
+        Object.assign(this.#scrub, { min: this.#clip.first, max: this.#end, valueAsNumber: frame });
         element("clock", HTMLOutputElement).value =
-            `frame ${frame.toFixed(1)} · ${(frame / bake.fps).toFixed(2)} s`;
+            `frame ${frame.toFixed(1)} · ${((frame - this.#clip.first) / bake.fps).toFixed(2)} s`;
         for (const [id, pressed] of Object.entries({ play: this.playing, "by-piece": byPiece, follow })) {
             element(id, HTMLButtonElement).setAttribute("aria-pressed", String(pressed));
         }

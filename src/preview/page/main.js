@@ -50,7 +50,7 @@ async function start() {
     setText("status", "");
 
     /** @type {View} */
-    const view = { ...homeCamera(description.framing), frame: 0, byPiece: false, selected: -1 };
+    const view = { ...homeCamera(description.framing), clip: 0, frame: 0, byPiece: false, selected: -1 };
     rememberCamera(view);
     let stale = true;
     /** @type {import("./orbit.js").Viewer} */

@@ -174,6 +174,7 @@ export class Renderer {
     #uniformsFor(view) {
         const { target, distance, eye, matrix } = this.camera(view);
         const { ground, framing } = this.#description;
+        const clip = this.#description.clips[view.clip];
         const reach = 0.8 * distance;
         const coverHeight = 0.05 * distance;
         const depth = 2 * (reach + framing.span);
@@ -182,7 +183,10 @@ export class Renderer {
         return {
             ...this.#bakeUniforms,
             ...this.#maps,
-            frame: view.frame,
+            "bake.seamless": clip.loops,
+            clipFirst: clip.first,
+            clipLast: clip.last,
+            frame: view.frame - clip.first,
             byPiece: view.byPiece,
             selected: view.selected,
             eye,

@@ -20,6 +20,8 @@
  * @property {number} height
  * @property {{space: number, boundsMin: Vec3, boundsMax: Vec3, frames: number, fps: number,
  *     seamless: boolean, accelerations: boolean}} bake The shader core's VatBake.
+ * @property {{name: string, first: number, last: number, loops: boolean}[]} clips At least one. One with no
+ *     name is the whole bake.
  * @property {Framing} framing
  * @property {number} ground
  */

@@ -168,6 +168,25 @@ test("the scrubber, the keys, slow motion, the mouse and a click all work", asyn
     assert.ok(step > 0 && step < 0.2, `one picture moved ${step} frames`);
 });
 
+test("a clip is chosen by name, and playback keeps within it", async () => {
+    const markup = readFileSync(inFolder("markup.txt"), "utf8");
+    const remote = await open("clips.html");
+    assert.deepEqual(await page.locator("#clip option").allTextContents(), ["seed3", markup]);
+    const last = await pixelsOf(remote, { frame: 11 });
+    assert.equal(changedShare(await pixelsOf(remote, { frame: 11.5 }), last), 0);
+
+    await page.selectOption("#clip", { index: 1 });
+    await page.getByText("frame 12.0 · 0.00 s").waitFor();
+    assert.ok(changedShare(await pixelsOf(remote, {}), last) > 0.01);
+    await page.keyboard.press("ArrowLeft");
+    assert.equal((await viewOf(remote)).frame, 12);
+    await page.keyboard.press("End");
+    assert.equal((await viewOf(remote)).frame, 23);
+
+    await open(reference);
+    assert.ok(await page.isHidden("#clip"));
+});
+
 test("names full of markup stay text", async () => {
     const markup = readFileSync(inFolder("markup.txt"), "utf8");
     const remote = await open("markup.html");

@@ -133,6 +133,43 @@ test("instances have their own places and clocks, which a clone keeps", async ()
     below(Math.max(...wrong), 0.005);
 });
 
+test("clips play by name, for a mesh or one instance, and hold at their ends", async () => {
+    const found = await kit.evaluate(async ({ THREE, VatMesh, loadSample, simulatedMesh, wrongShare }) => {
+        const { vat, truth } = await loadSample("clips");
+        const material = new THREE.MeshLambertMaterial();
+        const played = new VatMesh(vat, { material });
+        const wrong = (mesh, frame) => wrongShare(mesh, [simulatedMesh(truth, frame, material)]);
+        played.time = 11.5 / 30;
+        const shares = [wrong(played, 11)];
+        played.clip = "seed4/middle";
+        shares.push(wrong(played, 20));
+        played.time = 2 / 30;
+        shares.push(wrong(played.clone(), 18), wrong(played.setClipAt(0, "seed4").clone(), 14));
+        return { shares, frames: played.clone().duration * 30, names: [...vat.clips.keys()] };
+    });
+    below(Math.max(...found.shares), 0.005);
+    assert.equal(found.frames, 4);
+    assert.deepEqual(found.names, ["seed3", "seed3/middle", "seed4", "seed4/middle"]);
+    await assert.rejects(
+        kit.evaluate(async ({ VatMesh, loadSample }) => {
+            new VatMesh((await loadSample("clips")).vat).clip = "toString";
+        }),
+        /no clip "toString"; the bake has seed3, /,
+    );
+});
+
+test("a looped bake repeats, and a part of it plays once", async () => {
+    const shares = await kit.evaluate(async ({ THREE, VatMesh, loadSample, simulatedMesh, wrongShare }) => {
+        const { vat, truth } = await loadSample("loop");
+        const material = new THREE.MeshLambertMaterial();
+        const played = Object.assign(new VatMesh(vat, { material }), { time: 15 / 30 });
+        const whole = wrongShare(played, [simulatedMesh(truth, 3, material)]);
+        played.clip = "middle";
+        return [whole, wrongShare(played, [simulatedMesh(truth, 8, material)])];
+    });
+    below(Math.max(...shares), 0.005);
+});
+
 test("culling keeps a piece that has left the rest pose, drops what is out of sight, and follows a move", async () => {
     const calls = await kit.evaluate(async ({ THREE, VatMesh, camera, loadSample, picture, renderer }) => {
         const { vat, truth } = await loadSample("exr32");

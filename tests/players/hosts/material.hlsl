@@ -10,9 +10,9 @@ UnityTexture2D wrap(Texture2D image) {
     return wrapped;
 }
 
-#include "../../../players/unity/rigidvat.hlsl"
+#include "unity/rigidvat.hlsl"
 #else
-#include "../../../players/unreal/rigidvat.ush"
+#include "unreal/rigidvat.ush"
 #endif
 
 Texture2D posMap, pos2Map, rotMap, colMap;
@@ -20,6 +20,7 @@ Texture2D posMap, pos2Map, rotMap, colMap;
 cbuffer Material {
     float3 boundsMin, boundsMax;
     float frameCount, fps, seamless, accelerations, seconds;
+    float2 clipFrames;
 };
 
 struct Moved {
@@ -32,8 +33,16 @@ struct Moved {
 Moved main(float3 position : POSITION, float3 normal : NORMAL, float2 uv1 : TEXCOORD1, float2 uv2 : TEXCOORD2,
            float2 uv3 : TEXCOORD3) {
     Moved moved;
-#ifdef UNITY
     float3 tangent;
+#if defined(UNITY) && defined(VAT_CLIP)
+    RigidVatClip_float(wrap(posMap), wrap(pos2Map), wrap(rotMap), wrap(colMap), boundsMin, boundsMax, frameCount, fps,
+                       seamless > 0.5, accelerations > 0.5, clipFrames, seconds, position, normal, normal, uv1, uv2,
+                       uv3, moved.position, moved.normal, tangent, moved.color);
+#elif defined(VAT_CLIP)
+    moved.position = position + RigidVatClip(posMap, pos2Map, rotMap, colMap, boundsMin, boundsMax, frameCount, fps,
+                                             seamless, accelerations, clipFrames, seconds, position, normal, uv1,
+                                             uv2, uv3, moved.normal, moved.color);
+#elif defined(UNITY)
     RigidVat_float(wrap(posMap), wrap(pos2Map), wrap(rotMap), wrap(colMap), boundsMin, boundsMax, frameCount, fps,
                    seamless > 0.5, accelerations > 0.5, seconds, position, normal, normal, uv1, uv2, uv3,
                    moved.position, moved.normal, tangent, moved.color);

@@ -8,7 +8,8 @@ layout(location = 5) in float pieceNumber; // Below 0 for scenery.
 
 uniform VatBake bake;
 uniform sampler2D posMap, pos2Map, rotMap, colMap;
-uniform float frame;
+uniform float clipFirst, clipLast;
+uniform float frame; // From the clip's first.
 uniform mat4 toClip;
 
 out vec3 world;
@@ -23,7 +24,7 @@ void main() {
     piece = int(pieceNumber);
     if (piece >= 0) {
         float units = vatUnitsPerMetre(bake.space);
-        VatPose pose = vatPoseAt(bake, lookup, frame, posMap, pos2Map, rotMap, colMap);
+        VatPose pose = vatPoseInClip(bake, vec2(clipFirst, clipLast), lookup, frame, posMap, pos2Map, rotMap, colMap);
         vec3 placed = vatPlace(bake, pose, vatSwapAxes(bake.space, restPosition) * units, pivot);
         world = vatSwapAxes(bake.space, placed) / units;
         normal = vatSwapAxes(bake.space, vatTurn(pose, vatSwapAxes(bake.space, restNormal)));
