@@ -1,8 +1,11 @@
 // Slow motion, holds and reversal, through every command that plays a scene.
 #include "cli/workspace.hpp"
+#include "core/random.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <sstream>
 
 namespace rv::test {
 namespace {
@@ -44,8 +47,15 @@ TEST_CASE("each retimed frame is the same take at its mapped time, with velociti
         {"shape": {"box": [0.6, 0.3, 0.4]}, "position": [0, 0.5, 0], "angular_velocity": [3, 1, 2],
          "velocity": [0, -3, 0], "fracture": {"pieces": 6}, "bonds": {"strength": 1e3}}]})");
     // Normal, a fifth, a hold, backwards at 0.6, and then three times as fast: all on hundredths of a second.
-    const std::array<std::array<double, 2>, 6> keys{
-        {{0, 0}, {0.2, 0.2}, {0.7, 0.3}, {0.9, 0.3}, {1.3, 0.06}, {1.6, 0.96}}};
+    std::vector<std::array<double, 2>> keys{{0, 0},     {0.2, 0.2},  {0.7, 0.3},
+                                            {0.9, 0.3}, {1.3, 0.06}, {1.6, 0.96}};
+    if (const int seed = GENERATE(range(0, 6)); seed > 0) {
+        Random random(seed);
+        keys.clear();
+        for (int key = 0; key <= 8; ++key) {
+            keys.push_back({key / 5.0, std::floor(25 * random.uniform()) / 25});
+        }
+    }
     const auto plain = simulatedRows(here, "pile.json --set fps=100 --set frames=97");
     const auto played = simulatedRows(here, concat("pile.json --set retime=", nlohmann::json(keys).dump()));
     const std::size_t pieces = plain.size() / 97;
