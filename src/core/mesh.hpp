@@ -23,6 +23,14 @@ struct Tangent {
     float sign = 1;
 };
 
+/// What a vertex of a shard tells a shader. On the outer surface both are 0.
+struct InsideVertex {
+    float depth = 0; ///< m below the outer surface.
+    /// The shard whose face lies against this one, counted on from this shard; 0 if it is not asked for.
+    std::int32_t across = 0;
+    bool operator==(const InsideVertex&) const = default;
+};
+
 /// Vertex indices, anticlockwise seen from outside.
 using Triangle = std::array<std::uint32_t, 3>;
 
@@ -37,6 +45,8 @@ struct Mesh {
     std::vector<Triangle> triangles;
     std::vector<std::uint32_t> triangleMaterials; ///< Indices into `materials`; empty means all 0.
     std::vector<Material> materials;              ///< Empty means one default slot.
+
+    std::vector<InsideVertex> inside{}; ///< For each vertex; only a shard may have them.
 };
 
 } // namespace rv

@@ -23,9 +23,14 @@ struct ConvexPart {
 
 /// Geometry that pieces share, in the axes in which it was modelled, with its centre of mass at the origin.
 struct Shape {
-    Mesh mesh; ///< What is drawn. It has normals, tangents and UVs.
+    Mesh mesh; ///< What the simulation sees. It has normals, tangents and UVs.
     /// What collides. Empty when collisions are off, and for static scenery that collides as `mesh` itself.
     std::vector<ConvexPart> parts;
+    /// If there are any, the first is drawn in place of `mesh`, and the rest are its lower levels of detail.
+    /// They have no bearing on the motion.
+    std::vector<Mesh> dressed{};
+
+    const Mesh& drawn() const { return dressed.empty() ? mesh : dressed.front(); }
 };
 
 struct Surface {
