@@ -19,9 +19,10 @@ struct Event {
     Vec3 position;
     std::uint32_t a = 0, b = ground; ///< Indices in `Model::pieces`.
     double impulse = 0;              ///< N s
-    double area = 0;                 ///< m^2 of the face that a break lays open ...
-    Vec3 normal;                     ///< ... which looks from `a` to `b`.
+    double area = 0;                 ///< m^2 of the face that a break lays open.
+    Vec3 normal;                     ///< Of that face, or where a blow lands. It looks from `a` to `b`.
     std::uint32_t joint = 0;         ///< Index in the scene's `joints`, of one that broke.
+    double speed = 0;                ///< m/s at which the two sides of a blow closed.
 };
 
 /// How near one of the scene's bonded bodies came to breaking.

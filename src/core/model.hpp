@@ -43,6 +43,7 @@ enum class Drive : std::uint8_t {
     simulated,
     fixed,     ///< Static scenery.
     keyframed, ///< Follows `Piece::track`, and pushes without being pushed.
+    debris,    ///< A bit of a DebrisPool. It is pushed without pushing.
 };
 
 /// Scale and colour over a piece's life: linear between keys, held beyond them.
@@ -106,6 +107,16 @@ struct Bond {
     double holdUntil = 0; ///< s before which it cannot break.
 };
 
+/// Bits of grit that wait, hidden, until some pieces break or are hit.
+struct DebrisPool {
+    std::uint32_t first = 0, count = 0; ///< Its bits, in `Model::pieces`. Their shapes lie flat along Y.
+    std::vector<std::uint32_t> sources; ///< The pieces that shed them, ascending.
+    std::vector<Bond> faces;            ///< Where those can part. `a` is a source; no strength is read.
+    double scatter = 1;                 ///< Multiplies the speed at which bits stray from their source.
+    std::uint32_t hiddenFrames = 1;     ///< How far back a player looks to place a piece between frames.
+    std::shared_ptr<const Life> life;   ///< A bit first moves at its birth.
+};
+
 enum class Integrator : std::uint8_t { rk4, euler };
 enum class Gyroscopic : std::uint8_t { physical, mirrored, off };
 
@@ -142,6 +153,7 @@ struct Model {
     std::optional<KillPlane> kill;
     bool collisions = true;
     SolverSettings solver;
+    std::optional<double> settleBy; ///< s by which all that has landed is brought to rest.
 
     std::vector<Shape> shapes;
     /// The baked pieces come first, so a piece's number is its index. Static and unexported ones follow.
@@ -150,7 +162,11 @@ struct Model {
     std::vector<Bond> bonds;
     std::vector<Joint> joints;
     std::vector<std::shared_ptr<const Force>> forces;
+    std::vector<DebrisPool> debris; ///< Their bits are the last of the baked pieces, in this order.
 };
+
+/// Adds `shift` to every index from `first` on by which a bond, a joint or a pool's source names a piece.
+void renumberPieces(Model& model, std::uint32_t first, std::int64_t shift);
 
 /// How a message names a piece: `piece 12 "lid" of bodies[3]`, or `bodies[4]` for one that is not baked.
 std::string describePiece(const Model& model, std::size_t piece);

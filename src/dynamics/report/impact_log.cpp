@@ -28,8 +28,12 @@ void ImpactLog::record(const Contact& contact, std::span<const Collider> collide
         }
     }
     if (keepEvents_ && contact.impulse() != Vec3f{}) {
-        addBlow(bodies, {Event::Kind::impact, time, footprintOf(contact, first, second).point, std::min(a, b),
-                         std::max(a, b), length(contact.impulse().as<double>())});
+        const Footprint footprint = footprintOf(contact, first, second);
+        Event blow{Event::Kind::impact, time,           footprint.point,
+                   std::min(a, b),      std::max(a, b), length(contact.impulse().as<double>())};
+        blow.normal = a < b ? footprint.normal : -footprint.normal;
+        blow.speed = contact.approach;
+        addBlow(bodies, blow);
     }
 }
 
