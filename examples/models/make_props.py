@@ -97,9 +97,45 @@ def column() -> list[Polygon]:
     return lathe(base + capital, 32, fluting=0.07)
 
 
+def link() -> list[Polygon]:
+    """A ring of a chain, long in X and flat in Y. The next one lies 0.2 m along."""
+    wire, bend, sides, turns = 0.024, 0.055, 6, 4
+    straight = 0.1 + wire - bend
+
+    def section(end: int, angle: float) -> Polygon:
+        corners = [(bend + wire * math.cos(2 * math.pi * i / sides), i) for i in range(sides)]
+        return [
+            (
+                end * (straight + reach * math.sin(angle)),
+                wire * math.sin(2 * math.pi * i / sides),
+                end * reach * math.cos(angle),
+            )
+            for reach, i in corners
+        ]
+
+    sections = [section(end, math.pi * i / turns) for end in (1, -1) for i in range(turns + 1)]
+    return [quad for i in range(len(sections)) for quad in band(sections[i], sections[i - 1])]
+
+
+def doorway() -> list[Polygon]:
+    """A wall along X, with an opening of 1 m by 2.1 m in the middle."""
+    outside = [(2.0, 0.0), (2.0, 2.9), (-2.0, 2.9), (-2.0, 0.0)]
+    inside = [(-0.5, 0.0), (-0.5, 2.1), (0.5, 2.1), (0.5, 0.0)]
+    front: Polygon = [(x, y, 0.12) for x, y in outside + inside]
+    back: Polygon = [(x, y, -0.12) for x, y, _ in front]
+    quads = [(i, i + 1, 6 - i, 7 - i) for i in range(3)]
+    return [
+        *band(back, front),
+        *([front[i] for i in quad] for quad in quads),
+        *([back[i] for i in quad[::-1]] for quad in quads),
+    ]
+
+
 if __name__ == "__main__":
     write_obj("t_handle.obj", "A T-handle, in metres, Y up. Made by make_props.py.", t_handle())
     write_obj("gear.obj", "A gear, in millimetres, Z up. Made by make_props.py.", gear())
     write_obj("staircase.obj", "A staircase, in metres, Y up. Made by make_props.py.", staircase())
     write_obj("vase.obj", "A vase, in metres, Y up. Made by make_props.py.", vase())
     write_obj("column.obj", "A column, in metres, Y up. Made by make_props.py.", column())
+    write_obj("link.obj", "A link of a chain, in metres, Y up. Made by make_props.py.", link())
+    write_obj("doorway.obj", "A wall with a doorway, in metres, Y up. Made by make_props.py.", doorway())

@@ -29,8 +29,7 @@ inline constexpr std::uint64_t stepsPerFrame = 100'000; ///< Bounds the work tha
 inline constexpr std::uint64_t stepsPerFrameOfAll = 250'000'000; ///< Some seconds of work.
 inline constexpr std::uint64_t piecesInOneSpot = 100; ///< At time 0; their contacts go by the square.
 inline constexpr std::uint64_t joints = 100'000;      ///< Each joint of a chain counts.
-inline constexpr std::uint64_t jointWork =
-    200'000;                                 ///< Of one mechanism: a chain's is its length, a net's more.
+inline constexpr std::uint64_t jointWork = 200'000;   ///< Of one mechanism: see elimination.hpp.
 inline constexpr double scatterLayers = 100; ///< How often colliding copies may fill a scatter's room.
 inline constexpr double secondsWithContacts = 86'400; ///< Their steps are short however long a frame is.
 inline constexpr double coordinate = 1e6;             ///< m, for any position or size in a scene.

@@ -76,7 +76,7 @@ struct Piece {
 
     Drive drive = Drive::simulated;
     /// Places the centre of mass in the world. A simulated piece that has one follows it until `releaseTime`,
-    /// and goes on with the velocity that it had. It collides at scale 1 throughout.
+    /// and goes on with the velocity that it had. Its scale must be 1 then, and a cluster's throughout.
     std::shared_ptr<const Track> track;
 
     Load load;                 ///< Constant, in world axes.

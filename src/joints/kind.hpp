@@ -32,6 +32,7 @@ struct JointKey {
 struct JointArguments {
     std::map<std::string, double, std::less<>> values;
     double distance = 0; ///< m between the two places at time 0.
+    bool hasAxis = false;
 
     bool has(const std::string& key) const { return values.contains(key); }
     double number(const std::string& key) const { return values.at(key); }
@@ -47,7 +48,7 @@ struct JointKind {
         point,  ///< `position`
         axis,   ///< `position` and `axis`
         span,   ///< `from` and `to`. The two bodies are apart, so by default they collide.
-        copies, ///< Between each copy of one body and the next.
+        copies, ///< Between each copy of one body and the next, with or without an `axis`.
     };
 
     std::string name;

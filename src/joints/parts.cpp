@@ -138,6 +138,12 @@ void Swivel::describe(const JointPose& pose, double& /*memory*/, JointRows& rows
     }
 }
 
+void Pivot::describe(const JointPose& pose, double& memory, JointRows& rows) const {
+    holdPoint(pose, rows);
+    holdAxis(pose, rows);
+    turn_.describe(axisOf(pose.b), turn_.hasLimits() ? twistOf(pose, memory) : 0, rows);
+}
+
 JointRow rowBetween(const JointPose& pose, double length) {
     const double distance = rv::length(pose.offset);
     return {Way::between, Aim::place, distance > 0 ? pose.offset / distance : Vec3{0, -1, 0},

@@ -49,6 +49,17 @@ private:
     double friction_;
 };
 
+/// A joint that turns about one axis.
+class Pivot : public JointLaw {
+public:
+    explicit Pivot(const JointArguments& arguments) : turn_(JointRow::Way::about, arguments) {}
+
+    void describe(const JointPose& pose, double& memory, JointRows& rows) const override;
+
+private:
+    Travel turn_;
+};
+
 /// A row along the line from B's place to A's, whose value is by how much that is longer than `length`.
 JointRow rowBetween(const JointPose& pose, double length);
 

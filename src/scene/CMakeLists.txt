@@ -1,1 +1,1 @@
-rigidvat_layer(scene USES core formats geometry LIBRARIES nlohmann_json::nlohmann_json)
+rigidvat_layer(scene USES core formats geometry joints LIBRARIES nlohmann_json::nlohmann_json)

@@ -10,6 +10,21 @@ Quat fromDegrees(Vec3 degrees) {
            fromRotationVector({angles.x, 0, 0});
 }
 
+double BodyOptions::endOfMotion() const {
+    constexpr double timeToSettle = 4; // s
+    double end = animation ? animation->clip.end : 0;
+    const auto outlast = [&end](const auto& channel) {
+        end = channel.empty() ? end : std::max(end, channel.back().first);
+    };
+    if (keyframes) {
+        outlast(keyframes->position);
+        outlast(keyframes->degrees);
+        outlast(keyframes->orientation);
+        outlast(keyframes->scale);
+    }
+    return statesRelease ? release.time.max + timeToSettle : end;
+}
+
 const BodyOptions& Body::options() const {
     static const BodyOptions defaults;
     return ownOptions ? *ownOptions : defaults;
@@ -26,7 +41,7 @@ Drive Body::drive() const {
     if (options().fixed) {
         return Drive::fixed;
     }
-    return options().keyframes || options().animation ? Drive::keyframed : Drive::simulated;
+    return options().hasGivenMotion() && !options().statesRelease ? Drive::keyframed : Drive::simulated;
 }
 
 std::uint64_t Body::copies() const {

@@ -61,6 +61,8 @@ struct Scatter {
 struct Trail {
     std::uint32_t count = 1;
     std::vector<Vec3> points;
+    bool tilt = false;
+    double rollDegrees = 0;
 };
 
 /// Each channel is linear between the keys that state it.
@@ -123,12 +125,18 @@ struct BodyOptions {
     bool asleep = false;
     std::shared_ptr<const Keyframes> keyframes;
     std::optional<Animation> animation;
+    bool animationRepeats = false;
     Release release;
+    bool statesRelease = false;
 
     std::shared_ptr<const BodyFracture> fracture;
     std::optional<Bonding> bonds;
     std::vector<Bounds> anchors;
     std::shared_ptr<const BodyLife> life;
+
+    bool hasGivenMotion() const { return keyframes || animation; }
+    /// s. How long the bake of a body that has an animation is to last by default.
+    double endOfMotion() const;
 };
 
 /// What a named material sets, unless the body states it.

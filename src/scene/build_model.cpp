@@ -1,6 +1,8 @@
 #include "scene/build_model.hpp"
 
 #include "core/limits.hpp"
+#include "scene/build/handover.hpp"
+#include "scene/build/joints.hpp"
 #include "scene/build/neighbourhood.hpp"
 #include "scene/build/pieces.hpp"
 #include "scene/contents.hpp"
@@ -20,7 +22,7 @@ bool anythingCanCollide(const SceneContents& contents) {
     }
     const Body& first = contents.bodies.front();
     return contents.world.ground || contents.bodies.size() > 1 || first.copies() > 1 ||
-           first.options().fracture || first.options().parts != Parts::whole;
+           first.options().fracture || first.options().animation || first.options().parts != Parts::whole;
 }
 
 bool mayBeConcave(const Body& body) {
@@ -42,6 +44,7 @@ public:
             followPoseTable(*contents_.poses);
         } else {
             addBodies(false);
+            addJoints(contents_, model_);
             addForces();
         }
         if (model_.collisions &&
@@ -79,7 +82,9 @@ private:
             return;
         }
         sweepRelease(body, first, model_);
-        if (!body.options().anchors.empty() && anchorPieces(body, first, model_) == 0) {
+        if (body.options().hasGivenMotion()) {
+            sizeAtRelease(body, std::span(model_.pieces).subspan(first));
+        } else if (!body.options().anchors.empty() && anchorPieces(body, first, model_) == 0) {
             warnings_.push_back(
                 concat("bodies[", index, "].anchors reach none of its pieces; they are boxes in the world"));
         }

@@ -4,6 +4,7 @@
 #include "core/output_settings.hpp"
 #include "formats/pose_table.hpp"
 #include "scene/body.hpp"
+#include "scene/joint.hpp"
 
 #include <map>
 
@@ -37,6 +38,7 @@ struct SceneContents {
     std::optional<scene::SceneGround> ground;
     std::map<std::string, scene::SubstanceChanges> materials;
     std::vector<scene::Body> bodies;
+    std::vector<scene::SceneJoint> joints;
     std::vector<scene::SceneForce> forces;
 
     std::optional<Path> poseFile;

@@ -106,6 +106,7 @@ std::string sceneReference(std::span<const ForceKind> forceKinds) {
     using namespace scene;
     const std::map<std::string, std::string_view> ownTables{{"bodies", "Keys of a body"},
                                                             {"forces", "Keys of a force"},
+                                                            {"joints", "Keys of a joint"},
                                                             {"output", "Keys of `output`"},
                                                             {"budget", "Keys of `budget`"}};
     const SyntaxPtr top = sceneType(forceKinds).syntax;

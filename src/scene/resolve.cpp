@@ -5,6 +5,7 @@
 #include "scene/label.hpp"
 #include "scene/materials.hpp"
 #include "scene/node_choice.hpp"
+#include "scene/resolve_joints.hpp"
 
 #include <set>
 
@@ -202,7 +203,7 @@ void settleFrames(SceneContents& contents, const Value& root) {
     for (const Body& body : contents.bodies) {
         if (const auto& animation = body.options().animation) {
             start = std::min(start, animation->clip.start);
-            end = std::max(end, animation->clip.end);
+            end = std::max(end, body.options().endOfMotion());
         }
     }
     if (start < 0) {
@@ -233,7 +234,8 @@ void warnOfOtherTakeSpan(SceneContents& contents, const Value& root) {
     TakeSpan span{infinity, -infinity};
     const Body* stating = nullptr;
     for (const Body& body : contents.bodies) {
-        if (const auto& animation = body.options().animation) {
+        if (const auto& animation = body.options().animation;
+            animation && body.options().endOfMotion() == animation->clip.end) {
             const Clip& clip = animation->clip;
             const TakeSpan own = clip.take.value_or(TakeSpan{0, clip.end});
             span = {std::min(span.start, own.start), std::max(span.end, own.end)};
@@ -268,10 +270,19 @@ void warnOfIdleKeys(SceneContents& contents, const Value& bodies) {
     const auto isDriven = [](const Body& body) {
         return body.ownOptions && body.drive() != Drive::simulated;
     };
-    if (std::any_of(contents.bodies.begin(), contents.bodies.end(), isDriven)) {
-        for (const char* key : {"velocity", "angular_velocity", "body_angular_velocity", "force", "torque",
-                                "release", "asleep", "anchors"}) {
-            warnOnce(key, isDriven, "the body is static, keyframed or animated");
+    const auto startsDriven = [&](const Body& body) {
+        return isDriven(body) || body.options().hasGivenMotion();
+    };
+    if (std::any_of(contents.bodies.begin(), contents.bodies.end(), startsDriven)) {
+        const char* reason = "the body is static, keyframed or animated";
+        for (const char* key : {"velocity", "angular_velocity", "body_angular_velocity"}) {
+            warnOnce(key, startsDriven, reason);
+        }
+        for (const char* key : {"force", "torque", "release"}) {
+            warnOnce(key, isDriven, reason);
+        }
+        for (const char* key : {"asleep", "anchors"}) {
+            warnOnce(key, startsDriven, reason);
         }
     }
     if (contents.world.air.density == 0) {
@@ -298,6 +309,7 @@ void warnOfKeysThatPosesReplace(SceneContents& contents, const Value& root) {
         return std::any_of(contents.bodies.begin(), contents.bodies.end(), test);
     };
     note(root.has("forces"), "forces");
+    note(root.has("joints"), "joints");
     note(root.has("kill"), "kill");
     note(contents.output.events, "output.events");
     note(anyBody([](const Body& body) {
@@ -318,6 +330,7 @@ void resolveScene(SceneContents& contents, const Value& root) {
     checkRoundShapes(contents.bodies, bodies);
     resolveMaterials(contents, root, bodies);
     resolveGroups(contents.bodies, bodies);
+    resolveJoints(contents, root);
     withWarnings(contents.warnings, [&] {
         readModels(contents, bodies);
         if (contents.poseFile) {

@@ -3,7 +3,6 @@
 #include "core/rotation.hpp"
 #include "core/text.hpp"
 #include "dynamics/revision.hpp"
-#include "jointed.hpp"
 #include "models.hpp"
 #include "support/catch.hpp"
 #include "support/environment.hpp"
@@ -24,9 +23,29 @@ constexpr std::string_view fallingHeap = R"(
     {"shape": {"box": [1, 0.1, 1]}, "export": false,
      "keyframes": [{"time": 0, "position": [0.6, 0.05, 0]}, {"time": 1, "position": [0, 0.05, 0], "rotation_degrees": [0, 90, 0]}]})";
 
+constexpr std::string_view swingingRig = R"(
+    {"name": "post", "shape": {"box": [0.2, 1.5, 0.8]}, "position": [0.4, 0.75, 0], "material": "concrete",
+     "fracture": {"pieces": 20}, "bonds": {"strength": 1e5}, "anchors": [{"min": [-2, -1, -1], "max": [2, 0.01, 1]}]},
+    {"name": "flap", "shape": {"box": [0.4, 0.6, 0.04]}, "position": [0.72, 1.1, 0.3], "angular_velocity": [0, 3, 0]},
+    {"name": "links", "shape": {"box": [0.13, 0.04, 0.04]}, "mass": 1,
+     "path": {"count": 8, "points": [[-0.075, 2.4, 0], [-1.125, 2.4, 0]]}},
+    {"name": "ball", "shape": {"sphere": 0.2}, "material": "steel", "position": [-1.4, 2.4, 0], "release": 0.11},
+    {"name": "bob", "shape": {"box": 0.1}, "position": [0, 3.5, 1], "velocity": [1, 0, 2]},
+    {"name": "hook", "shape": {"box": 0.1}, "export": false,
+     "keyframes": [{"time": 0, "position": [0, 2.45, 0]}, {"time": 1, "position": [0.2, 2.3, 0]}]})";
+
+constexpr std::string_view jointsOfRig = R"(, "joints": [
+    {"chain": {"bodies": ["links"], "friction": 0.01}},
+    {"ball": {"bodies": ["links", "hook"], "position": [0, 2.4, 0]}},
+    {"ball": {"bodies": ["links", "ball"], "position": [-1.2, 2.4, 0]}},
+    {"hinge": {"bodies": ["flap", "post"], "position": [0.5, 1.1, 0.3], "axis": [0, 1, 0], "limits_degrees": [-20, 20],
+               "break_force": 400}},
+    {"spring": {"bodies": ["bob"], "from": [0, 3.55, 1], "to": [0, 4, 1], "stiffness": 100}}])";
+
 Model sceneOf(std::string_view bodies, std::string_view more = "", double fps = 30, double seconds = 1) {
     return modelOf(concat(R"({"ground": {}, "fps": )", fps, R"(, "frames": )", seconds * fps + 1,
-                          R"(, "bodies": [)", bodies, more, "]}"));
+                          R"(, "bodies": [)", bodies, more, "]", bodies == swingingRig ? jointsOfRig : "",
+                          "}"));
 }
 
 /// Some bodies of every sort, from 1 m beyond `radius` of the Y axis. None comes nearer.
@@ -121,7 +140,7 @@ std::uint64_t hashOf(const Model& model) {
 } // namespace
 
 TEST_CASE("bodies that stay a metre away, or cannot collide, change no bit of a take") {
-    const std::string_view scene = GENERATE(breakingWall, fallingHeap);
+    const std::string_view scene = GENERATE(breakingWall, fallingHeap, swingingRig);
     const Recording alone = record(sceneOf(scene));
     const Recording watched = record(sceneOf(scene, bystanders(reachOf(alone), Random(GENERATE(1U, 2U)))));
     std::size_t changed = 0;
@@ -133,12 +152,24 @@ TEST_CASE("bodies that stay a metre away, or cannot collide, change no bit of a 
     CHECK(changed == 0);
 }
 
+TEST_CASE("a lone mechanism moves alike to the bit whether or not anything in the scene can collide") {
+    const auto pendulum = [](std::string_view more) {
+        return record(modelOf(concat(
+            R"({"bodies": [{"name": "arm", "shape": {"box": [0.2, 0.01, 0.02]}})", more,
+            R"(], "joints": [{"ball": {"bodies": ["arm"], "position": [0.1, 0, 0.01], "friction": 0.002}}]})")));
+    };
+    const Recording alone = pendulum(""),
+                    watched = pendulum(R"(, {"shape": {"box": 1}, "position": [5, 0, 0]})");
+    CHECK(alone.last().position.y[0] < -0.05);
+    CHECK((bitsOf(alone.last(), 0) == bitsOf(watched.last(), 0)));
+}
+
 TEST_CASE("a crowd changes no bit of a take that it cannot collide with, in the very same place", "[slow]") {
     const std::string ghosts =
         R"(, {"shape": {"rock": [0.2, 0.3, 0.1]}, "group": "ghosts", "collides_with": ["ghosts"],
         "orientation": "random", "position": [-1, 0.3, -1], "grid": {"count": [7, 7, 7], "spacing": [0.32, 0.32, 0.32]},
         "velocity": {"min": [-3, -9, -3], "max": [3, 0, 3]}, "restitution": 0.5})";
-    const std::string_view scene = GENERATE(breakingWall, fallingHeap);
+    const std::string_view scene = GENERATE(breakingWall, fallingHeap, swingingRig);
     const Recording alone = record(sceneOf(scene, "", 30, 2)), shared = record(sceneOf(scene, ghosts, 30, 2));
     for (std::size_t piece = 0; piece < alone.last().count; ++piece) {
         CHECK((bitsOf(alone.last(), piece) == bitsOf(shared.last(), piece)));
@@ -146,7 +177,7 @@ TEST_CASE("a crowd changes no bit of a take that it cannot collide with, in the 
 }
 
 TEST_CASE("every frame rate samples the same take, with the same lives, kills and events") {
-    const std::string_view scene = GENERATE(breakingWall, fallingHeap);
+    const std::string_view scene = GENERATE(breakingWall, fallingHeap, swingingRig);
     const auto take = [&](double fps) {
         Model model = sceneOf(
             scene,
@@ -205,6 +236,7 @@ TEST_CASE("whole simulations give the bits that this revision of the solver has 
     const auto check = [] {
         CHECK(hashOf(sceneOf(breakingWall)) == 0xe2fa2b644af907f9);
         CHECK(hashOf(sceneOf(fallingHeap)) == 0x36d1813d39db47b7);
+        CHECK(hashOf(sceneOf(swingingRig)) == 0x74c0e9d5258509da);
         CHECK(hashOf(randomFlights(Random(3))) == 0xb97368b2edb039ab);
     };
     forEachMachine(check);

@@ -1,6 +1,7 @@
 #include "dynamics/body/bodies.hpp"
 
 #include "core/parallel.hpp"
+#include "core/rotation.hpp"
 #include "dynamics/body/track_motion.hpp"
 #include "dynamics/tuning.hpp"
 
@@ -31,6 +32,9 @@ Bodies::Bodies(const Flight& flight, std::span<const Group> clusters, Colliders&
     const auto start = [this](std::span<const std::uint32_t> pieces, MovingBody moving) {
         create(pieces, std::move(moving), {}, 0);
         forEachCollider(pieces[0], [](Collider& collider) { collider.kin = collider.body; });
+        if (isAwake(pieces[0]) && model_.pieces[pieces[0]].track) {
+            handOver(pieces[0], 0);
+        }
         if (isAwake(pieces[0]) && std::any_of(pieces.begin(), pieces.end(), [this](std::uint32_t piece) {
                 return model_.pieces[piece].asleep;
             })) {
@@ -132,7 +136,7 @@ void Bodies::markColliders(BodyId id) {
         collider.keyframed = activity[id] == Activity::keyframed;
         collider.breaksOff = activity[id] == Activity::fixed && simulated && !piece.anchored;
         if (collider.convex != nullptr) {
-            collider.movable = simulated && activity[id] != Activity::fixed;
+            collider.movable = simulated && activity[id] != Activity::fixed && !collider.keyframed;
             const Member& member = memberOf(collider.piece);
             const Vec3 center = member.offset + rotate(member.orientation, collider.convex->center);
             reach[id] = std::max(reach[id], length(center) + collider.reach);
@@ -162,20 +166,34 @@ void Bodies::halt(BodyId id, Activity state) {
     motions.stop(id);
 }
 
-/// It takes the velocity that it was to start with, or that its track gave it.
+/// It takes the velocity that it was to start with.
 void Bodies::setFree(BodyId id, double departure) {
-    const Group pieces = piecesOf(rigid[id]);
+    const Motion given = startingBody(piecesOf(rigid[id])).motion;
     Motion start = motion(id);
-    if (model_.pieces[id].track) {
-        start = motionAlong([&](double time) { return poseOnTrack(id, time); }, departure, Side::before);
-    } else {
-        const Motion given = startingBody(pieces).motion;
-        start.velocity = given.velocity;
-        start.angularVelocity = given.angularVelocity;
-    }
+    start.velocity = given.velocity;
+    start.angularVelocity = given.angularVelocity;
     activity[id] = Activity::awake;
     motions.setMotion(id, start, departure);
     markColliders(id);
+}
+
+/// It cannot stand and wait for a release within the tick, as a held body does, since it is moving and may be
+/// carrying something. So it flies from `now`, on the arc that has its track's motion at the release.
+void Bodies::handOver(BodyId id, double now) {
+    const double release = releaseTimeOf(id),
+                 wait = release > now + tuning::clock.sameMoment ? release - now : 0;
+    Motion start = motionAlong([&](double time) { return poseOnTrack(id, time); }, release,
+                               release > 0 ? Side::before : Side::after);
+    const Vec3 turn = start.angularVelocity * -wait;
+    start.position += (model_.gravity * (wait / 2) - start.velocity) * wait;
+    start.velocity -= model_.gravity * wait;
+    start.orientation = fromRotationVector(turn) * start.orientation;
+    activity[id] = Activity::awake;
+    motions.setMotion(id, start, now);
+    motions.addTurn(id, turn);
+    colliders_.rescale(id, 1);
+    markColliders(id);
+    forEachCollider(id, [](Collider& collider) { collider.arrival = Arrival::appeared; });
 }
 
 void Bodies::release(double now, double until) {
@@ -188,7 +206,11 @@ void Bodies::release(double now, double until) {
         if (!waits || releaseTimeOf(id) != time) {
             continue; // It has broken up since.
         }
-        setFree(id, std::max(now, time));
+        if (activity[id] == Activity::keyframed) {
+            handOver(id, now);
+        } else {
+            setFree(id, std::max(now, time));
+        }
         released_.push_back(id);
         const std::vector<Member>& members = rigid[id].members;
         if (std::any_of(members.begin(), members.end(),

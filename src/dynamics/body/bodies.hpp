@@ -45,6 +45,10 @@ public:
         return rigid[bodyOf_[piece]].members[memberOf_[piece]];
     }
     bool isAwake(BodyId id) const { return activity[id] == Activity::awake; }
+    /// A cluster can, unless it is keyframed.
+    bool canBreak(BodyId id) const {
+        return rigid[id].members.size() > 1 && activity[id] != Activity::keyframed;
+    }
     Motion motion(BodyId id) const { return motions.motion(id); }
     Motion pieceMotion(std::uint32_t piece) const { return motionOf(memberOf(piece), motion(bodyOf(piece))); }
     /// s. The last of its pieces'.
@@ -79,6 +83,7 @@ public:
 private:
     void create(std::span<const std::uint32_t> pieces, MovingBody moving, Vec3 turn, double now);
     void setFree(BodyId id, double departure);
+    void handOver(BodyId id, double now);
     void markColliders(BodyId id);
     /// Fixed, keyframed or held if any of its pieces is so at `time`, and otherwise awake.
     Activity restraintOf(BodyId id, double time) const;

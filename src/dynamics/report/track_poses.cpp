@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "dynamics/body/track_motion.hpp"
+#include "geometry/disjoint_sets.hpp"
 
 namespace rv {
 namespace {
@@ -26,9 +27,21 @@ Vec3 turnAlong(const Track& track, double from, double to, const Motion& last) {
 } // namespace
 
 TrackPoses::TrackPoses(const Model& model) : model_(model) {
+    // A cluster follows its track until the last of its pieces is released.
+    DisjointSets clusters(model.pieces.size());
+    for (const Bond& bond : model.bonds) {
+        clusters.join(bond.a, bond.b);
+    }
+    std::vector<double> releases(model.pieces.size());
+    for (std::uint32_t piece = 0; piece < model.pieces.size(); ++piece) {
+        double& release = releases[clusters.find(piece)];
+        release = std::max(release, model.pieces[piece].releaseTime);
+    }
     for (std::uint32_t piece = 0; piece < model.bakedCount; ++piece) {
         if (model.pieces[piece].track) {
-            pieces_.push_back(piece);
+            pieces_.push_back({piece, model.pieces[piece].drive == Drive::keyframed
+                                          ? infinity
+                                          : releases[clusters.find(piece)]});
         }
     }
 }
@@ -38,21 +51,25 @@ void TrackPoses::place(Poses& poses, double previous, double time) const {
     const sim::Side side = time > model_.timing.timeOf(0) ? sim::Side::before : sim::Side::after;
     parallelFor(pieces_.size(), 128, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            const std::uint32_t piece = pieces_[i];
-            const Piece& given = model_.pieces[piece];
-            const Track& track = *given.track;
-            const double until = given.drive == Drive::keyframed ? time : std::min(time, given.releaseTime);
+            const auto [piece, release] = pieces_[i];
+            const Track& track = *model_.pieces[piece].track;
+            const double until = std::min(time, release);
             poses.scale[piece] = track.at(until).scale;
-            if (until < time) {
+            if (until < time && until <= previous) {
                 continue; // It has been handed to the simulation.
             }
             const auto poseAt = [&track](double moment) {
                 const Placement placement = track.at(moment);
                 return Motion{placement.position, placement.orientation, {}, {}};
             };
-            const Motion motion = sim::motionAlong(poseAt, time, side);
-            setMotion(poses, piece, motion);
-            poses.turn.set(piece, time > previous ? turnAlong(track, previous, time, motion) : Vec3{});
+            const Motion motion = sim::motionAlong(poseAt, until, side);
+            const Vec3 turn = until > previous ? turnAlong(track, previous, until, motion) : Vec3{};
+            if (until < time) {
+                poses.turn.set(piece, poses.turn[piece] + turn);
+            } else {
+                setMotion(poses, piece, motion);
+                poses.turn.set(piece, turn);
+            }
         }
     });
 }

@@ -15,7 +15,7 @@ public:
 
 private:
     const Model& model_;
-    std::vector<std::uint32_t> pieces_;
+    std::vector<std::pair<std::uint32_t, double>> pieces_; ///< Each with the time (s) until which it follows.
 };
 
 } // namespace rv

@@ -7,16 +7,12 @@
 namespace rv::sim {
 namespace {
 
-bool isCluster(const State& state, BodyId id) {
-    return state.bodies.rigid[id].members.size() > 1;
-}
-
 /// A contact as each cluster in it feels it.
 void addTouches(const State& state, const Contact& contact, double step, std::vector<Touch>& touches) {
     const Collider& a = state.colliders.all()[contact.a];
     const Collider& b = state.colliders.all()[contact.b];
     const auto feels = [&](BodyId id) {
-        return isCluster(state, id) && (state.isDue(id) || !state.bodies.isAwake(id));
+        return state.bodies.canBreak(id) && (state.isDue(id) || !state.bodies.isAwake(id));
     };
     const bool feelsA = feels(a.body), feelsB = feels(b.body);
     if (!feelsA && !feelsB) {

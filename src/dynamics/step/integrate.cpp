@@ -101,6 +101,9 @@ void lookAhead(State& state, double time, FlightBatch& motions) {
         if (state.bodies.isAwake(id) && motions.departure(id) > time && motions.departure(id) < infinity) {
             motions.stop(id);
         }
+        if (state.model.pieces[id].track && state.bodies.releaseTimeOf(id) > time) {
+            motions.addTurn(id, -motions.turn(id)); // Until then its turn is its track's.
+        }
     }
 }
 

@@ -35,7 +35,8 @@ bool followTrack(State& state, BodyId id) {
                     next = piece.track->at(state.clock.tickEnd());
     const std::span<const Collider> colliders = state.colliders.ofPiece(id);
     const bool wasSolid = colliders.empty() || colliders[0].solid;
-    const bool rescaled = piece.drive == Drive::keyframed && state.colliders.rescale(id, now.scale);
+    const bool rescaled =
+        state.bodies.rigid[id].members.size() == 1 && state.colliders.rescale(id, now.scale);
     if (!wasSolid && colliders[0].solid) {
         state.bodies.forEachCollider(id, [&](const Collider& collider) {
             state.moment.searchers.insert(state.colliders.indexOf(collider));
@@ -109,6 +110,13 @@ void chooseLookers(State& state) {
         const bool moves = !released && followTrack(state, id);
         if (moves || (!released && state.driven[id] != 0)) {
             state.moment.lookers.insert(id);
+        }
+        if (released) {
+            // Only now can it have pairs with what does not move.
+            state.soleCollider[id] = State::noCollider;
+            bodies.forEachCollider(id, [&](const Collider& collider) {
+                state.moment.searchers.insert(state.colliders.indexOf(collider));
+            });
         }
         state.driven[id] = moves ? 1 : 0;
         return released;

@@ -25,6 +25,9 @@ bool watch(State& state, BodyId id) {
     if (!(length(motion.position - rest.position) + reach * chord + ahead < leeway)) {
         rest = {motion.position, motion.orientation, state.clock.now(), id};
     }
+    if (tied || state.model.pieces[id].track) {
+        rest.since = std::max(rest.since, state.bodies.releaseTimeOf(id));
+    }
     return state.clock.now() - rest.since >= (hangs ? tuning::joints.hangingTime : tuning::sleep.stillTime);
 }
 

@@ -6,7 +6,7 @@ namespace rv::sim {
 namespace {
 
 bool isBonded(const State& state, const Grip& grip) {
-    return state.bodies.rigid[state.ties.bodyOf(grip)].members.size() > 1;
+    return state.bodies.canBreak(state.ties.bodyOf(grip));
 }
 
 /// A keyframed body has the velocity that it will keep up for `step` seconds.

@@ -176,7 +176,7 @@ Assembly Assembler::fromFracture(const ModelParts& parts, FractureSettings setti
                 part.name.empty() ? "" : concat(part.name, '_', assembly.elements.size() - first);
             const std::uint32_t shape =
                 addShape({std::move(shard.mesh), std::move(shard.parts)}, shard.mass.center);
-            assembly.elements.push_back({shape, shard.mass, i, name, nullptr, shard.mayOverlap});
+            assembly.elements.push_back({shape, shard.mass, i, name, part.track, shard.mayOverlap});
         }
     }
     report.sendTo(warnings_);

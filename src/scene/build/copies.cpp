@@ -82,8 +82,15 @@ void arrangeAlongPath(const Trail& trail, std::span<Copy> copies) {
         }
         const Vec3 along = normalized(curve[line + 1] - curve[line]);
         copies[i].position += curve[line] + along * (distance - reach[line]);
-        copies[i].orientation =
-            fromRotationVector({0, portable::atan2(-along.z, along.x), 0}) * copies[i].orientation;
+        Quat turn = fromRotationVector({0, portable::atan2(-along.z, along.x), 0});
+        if (trail.tilt) {
+            turn = turn *
+                   fromRotationVector({0, 0, portable::atan2(along.y, length(Vec3{along.x, 0, along.z}))});
+        }
+        if (trail.rollDegrees != 0) {
+            turn = turn * fromDegrees({trail.rollDegrees * static_cast<double>(i), 0, 0});
+        }
+        copies[i].orientation = turn * copies[i].orientation;
     }
 }
 

@@ -1,5 +1,6 @@
 // What holds a body's pieces: a release that has not reached them, anchors and bonds.
 #include "geometry/box_tree.hpp"
+#include "scene/build/handover.hpp"
 #include "scene/build/loose_parts.hpp"
 #include "scene/build/pieces.hpp"
 
@@ -32,16 +33,20 @@ Bounds placedBounds(const Mesh& mesh, const Piece& piece) {
 
 /// Faces in the axes of the assembly, moved to where each copy starts. Only a primitive that is not fractured
 /// has more than one assembly, and those have no faces.
-void addFacesOfCopies(std::span<const Copy> copies, std::span<const SharedFace> own,
-                      std::vector<SharedFace>& faces) {
+void addFacesOfCopies(std::span<const Copy> copies, std::span<const Piece> pieces,
+                      std::span<const SharedFace> own, std::vector<SharedFace>& faces) {
     std::uint32_t first = 0;
     for (const Copy& copy : copies) {
-        const Vec3 stretch = copy.shape.stretch;
         for (const SharedFace& face : own) {
-            const Vec3 normal = divideEach(face.normal, stretch);
+            // A track takes the place of the copy's own position, turn and size.
+            const Piece& piece = pieces[first + face.a];
+            const Vec3 stretch = piece.stretch, normal = divideEach(face.normal, stretch);
+            const Quat turn = piece.track ? piece.orientation : copy.orientation;
+            const Vec3 center = multiplyEach(copy.shape.assembly->elements[face.a].mass.center, stretch);
+            const Vec3 origin = piece.track ? piece.position - rotate(turn, center) : copy.position;
             faces.push_back({first + face.a, first + face.b,
-                             copy.position + rotate(copy.orientation, multiplyEach(face.center, stretch)),
-                             rotate(copy.orientation, normalized(normal)),
+                             origin + rotate(turn, multiplyEach(face.center, stretch)),
+                             rotate(turn, normalized(normal)),
                              face.area * stretch.x * stretch.y * stretch.z * length(normal)});
         }
         first += static_cast<std::uint32_t>(copy.shape.assembly->elements.size());
@@ -130,12 +135,17 @@ std::size_t anchorPieces(const Body& body, std::size_t first, Model& model) {
 std::string bondPieces(const Body& body, std::span<const Copy> copies, std::size_t first, Model& model) {
     const Bonding& bonding = *body.options().bonds;
     std::vector<SharedFace> faces;
-    addFacesOfCopies(copies, copies.front().shape.assembly->faces, faces);
-    addTouchingFaces(copies, std::span(model.pieces).subspan(first), model, bonding.gap.value_or(0), faces);
+    const std::span<const Piece> pieces = std::span(model.pieces).subspan(first);
+    addFacesOfCopies(copies, pieces, copies.front().shape.assembly->faces, faces);
+    addTouchingFaces(copies, pieces, model, bonding.gap.value_or(0), faces);
     const LooseParts loose =
         findLooseParts(body, copies.front(), faces, model.pieces.size() - first, first, model);
-    addFacesOfCopies(copies, loose.bridges, faces);
+    addFacesOfCopies(copies, pieces, loose.bridges, faces);
     faces = sumByPair(std::move(faces));
+    if (body.options().hasGivenMotion()) {
+        std::erase_if(faces,
+                      [&](const SharedFace& face) { return !keepTogether(pieces[face.a], pieces[face.b]); });
+    }
 
     const Ranged<double> strength = bonding.strength.value_or(body.substance.strength);
     const auto offset = static_cast<std::uint32_t>(first);

@@ -3,6 +3,7 @@
 #include "core/limits.hpp"
 #include "geometry/mesh_tools.hpp"
 #include "geometry/triangle.hpp"
+#include "scene/build/handover.hpp"
 #include "scene/build/tracks.hpp"
 
 #include <map>
@@ -85,8 +86,10 @@ ModelParts nodesOf(const Body& body, const FileSpace& space, const Timing& timin
     const ModelFile& model = *body.model;
     std::vector<NodeMotion> motions;
     if (const auto& animation = body.options().animation) {
+        // What is simulated, or comes round again, depends on more than the baked frames.
+        const bool fromStart = body.drive() == Drive::simulated || body.options().animationRepeats;
         const TimeSpan shown = timing.simulatedSpan(timing.frames - 1);
-        motions = rigidMotions(model, animation->clip, shown.earliest, shown.latest, warnings);
+        motions = rigidMotions(model, animation->clip, fromStart ? 0 : shown.earliest, shown.latest, warnings);
     }
     ModelParts result;
     std::map<std::pair<std::uint32_t, std::array<double, 9>>, std::uint32_t> known;
@@ -107,6 +110,13 @@ ModelParts nodesOf(const Body& body, const FileSpace& space, const Timing& timin
                                     node.name,
                                     convertedTrack(motions[i].track, space.axes, space.metresPerUnit)});
         }
+        if (const auto& animation = body.options().animation; animation && body.options().animationRepeats) {
+            TrackPtr& track = result.parts.back().track;
+            track = repeatedTrack(track, animation->clip.start, animation->clip.end);
+        }
+    }
+    if (!motions.empty() && body.drive() == Drive::simulated) {
+        poseAtStart(result);
     }
     return result;
 }

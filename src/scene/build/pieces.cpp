@@ -58,12 +58,16 @@ void setVelocity(Piece& piece, const Body& body, const Copy& copy, Vec3 arm, con
 void setPlace(Piece& piece, const Body& body, const Copy& copy, const Assembly::Element& element) {
     const Vec3 center = multiplyEach(element.mass.center, copy.shape.stretch);
     const Placement own{copy.position, copy.orientation};
-    if (element.track) {
+    const BodyOptions& options = body.options();
+    const Vec3 shift = copy.position - body.position.middle();
+    if (element.track && options.keyframes) {
+        piece.track = carriedTrack(keyframeTrack(options.keyframes, own, shift, {}),
+                                   placedTrack({.scale = copy.shape.stretch.x}, element.track, center));
+    } else if (element.track) {
         piece.track =
             placedTrack({own.position, own.orientation, copy.shape.stretch.x}, element.track, center);
-    } else if (body.options().keyframes) {
-        piece.track =
-            keyframeTrack(body.options().keyframes, own, copy.position - body.position.middle(), center);
+    } else if (options.keyframes) {
+        piece.track = keyframeTrack(options.keyframes, own, shift, center);
     }
     const Placement start = piece.track ? piece.track->at(0) : Placement{own * center, own.orientation};
     piece.position = start.position;
@@ -113,10 +117,12 @@ void addPieces(const Body& body, std::uint32_t index, std::span<const Copy> copi
             setMass(piece, body, copy, element.mass, random);
             setPlace(piece, body, copy, element);
             setTraits(piece, body, random);
-            if (piece.drive == Drive::simulated) {
+            if (piece.drive == Drive::simulated && !piece.track) {
                 setVelocity(piece, body, copy,
                             multiplyEach(element.mass.center - assembly.center, piece.stretch), random);
                 piece.asleep = body.options().asleep;
+            }
+            if (piece.drive == Drive::simulated) {
                 piece.releaseTime = body.options().release.time.draw(random, "release");
             }
         }

@@ -3,6 +3,7 @@
 #include "core/limits.hpp"
 #include "geometry/mesh_tools.hpp"
 #include "scene/build/solids.hpp"
+#include "scene/build/tracks.hpp"
 
 namespace rv::scene {
 namespace {
@@ -92,6 +93,7 @@ const Assembly& ShapeLibrary::mesh(const Body& body, std::size_t index) {
                  options.upAxis,
                  options.parts,
                  body.drive(),
+                 options.animationRepeats,
                  options.animation ? std::optional(options.animation->clip.animations) : std::nullopt};
     auto found = meshes_.find(key);
     if (found == meshes_.end()) {
@@ -122,6 +124,7 @@ SizedAssembly ShapeLibrary::fractured(const Body& body, std::size_t index, const
         }
         for (ModelParts::Part& part : parts.parts) {
             part.offset = multiplyEach(part.offset, stretch);
+            part.track = part.track ? placedTrack({.scale = stretch.x}, part.track, {}) : nullptr;
         }
         FractureSettings settings = fracture.settings;
         settings.seed = Random(random).bits();

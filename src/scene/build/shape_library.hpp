@@ -31,7 +31,7 @@ private:
     using PrimitiveKey = std::tuple<Solid::Kind, std::uint32_t, double, bool, std::vector<double>>;
     /// It is only looked up, so the order of the pointers does not matter.
     using ModelKey = std::tuple<const ModelFile*, std::optional<double>, std::optional<UpAxis>, Parts, Drive,
-                                std::optional<std::vector<std::uint32_t>>>;
+                                bool, std::optional<std::vector<std::uint32_t>>>;
 
     const Assembly& primitive(const BodyShape& shape, double form, bool faceted);
     const Assembly& mesh(const Body& body, std::size_t index);

@@ -75,4 +75,20 @@ TrackPtr keyframeTrack(std::shared_ptr<const Keyframes> keys, const Placement& o
     });
 }
 
+TrackPtr nestedTrack(TrackPtr track, const Placement& inner) {
+    return trackFrom([outer = std::move(track), inner](double time) { return outer->at(time) * inner; });
+}
+
+TrackPtr carriedTrack(TrackPtr outer, TrackPtr inner) {
+    return trackFrom([carrier = std::move(outer), carried = std::move(inner)](double time) {
+        return carrier->at(time) * carried->at(time);
+    });
+}
+
+TrackPtr repeatedTrack(TrackPtr track, double start, double end) {
+    return trackFrom([inner = std::move(track), start, end](double time) {
+        return inner->at(time > end && end > start ? start + std::fmod(time - start, end - start) : time);
+    });
+}
+
 } // namespace rv::scene

@@ -18,4 +18,11 @@ TrackPtr placedTrack(const Placement& body, TrackPtr track, Vec3 center);
 /// positions that keys do state, which keeps copies apart.
 TrackPtr keyframeTrack(std::shared_ptr<const Keyframes> keys, const Placement& own, Vec3 shift, Vec3 center);
 
+/// Follows what is placed by `inner` on something that `track` moves.
+TrackPtr nestedTrack(TrackPtr track, const Placement& inner);
+/// Follows what `inner` moves on something that `outer` moves.
+TrackPtr carriedTrack(TrackPtr outer, TrackPtr inner);
+/// After `end` seconds, it plays `track` again from `start`.
+TrackPtr repeatedTrack(TrackPtr track, double start, double end);
+
 } // namespace rv::scene

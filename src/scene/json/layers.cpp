@@ -44,6 +44,15 @@ public:
     }
 
     void removeRivalsOf(std::string_view key) {
+        // These two may stand together, but a layer that brings one in means it in place of the other.
+        const auto isMotion = [](std::string_view name) {
+            return name == "keyframes" || name == "animation";
+        };
+        if (isMotion(key) && !keysAreNames_ &&
+            std::none_of(members_.begin(), members_.end(),
+                         [&](const Json& each) { return each.key == key; })) {
+            std::erase_if(members_, [&](const Json& each) { return isMotion(each.key); });
+        }
         if (const auto set = rivalSetOf(key); set && !keysAreNames_) {
             std::erase_if(members_,
                           [&](const Json& each) { return each.key != key && rivalSetOf(each.key) == set; });
@@ -166,7 +175,6 @@ std::optional<std::size_t> rivalSetOf(std::string_view key) {
         {"orientation", "rotation_degrees"},
         {"angular_velocity", "body_angular_velocity"},
         {"grid", "scatter", "path"},
-        {"keyframes", "animation"},
         {"impact", "grain", "radial", "seeds"}};
     for (std::size_t set = 0; set < sets.size(); ++set) {
         if (std::find(sets[set].begin(), sets[set].end(), key) != sets[set].end()) {

@@ -137,12 +137,17 @@ void checkBodyOptions(const Body& body, const Value& value) {
     refuseIf(options.fixed && (options.keyframes || options.animation), "static",
              R"(a static body cannot move; "export": false keeps a moving one out of the bake)");
     if (body.drive() != Drive::simulated) {
-        const char* reason = "a static, keyframed or animated body cannot break";
+        const char* reason = options.fixed
+                                 ? "a static body cannot break"
+                                 : R"(a keyframed or animated body cannot break until it has a "release")";
         refuseIf(options.fracture != nullptr, "fracture", reason);
         refuseIf(options.bonds.has_value(), "bonds", reason);
     }
-    refuseIf(options.inertia && (options.fracture || options.parts != Parts::whole), "inertia",
-             "shards and parts take their inertia from their shapes, so leave it out");
+    refuseIf(options.inertia && (options.fracture || options.parts != Parts::whole ||
+                                 (options.animation && options.statesRelease)),
+             "inertia", "shards and parts take their inertia from their shapes, so leave it out");
+    refuseIf(options.animationRepeats && !options.animation, "animation_repeats",
+             R"(the body has no "animation")");
     if (options.animation) {
         const auto uniform = [](Vec3 scale) { return smallest(scale) == largest(scale); };
         const Ranged<Vec3>& scale = body.scale;
@@ -156,6 +161,7 @@ void checkBodyOptions(const Body& body, const Value& value) {
 void finishBody(Body& body, const Value& value) {
     body.spinsInOwnAxes = value.has("body_angular_velocity");
     if (body.ownOptions) {
+        body.ownOptions->statesRelease = value.has("release");
         checkBodyOptions(body, value);
     }
 }

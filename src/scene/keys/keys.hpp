@@ -28,6 +28,8 @@ const Type<OutputSettings>& outputType();
 const Type<Budget>& budgetType();
 Type<SceneForce> forceType(std::span<const ForceKind> forceKinds);
 
+Type<SceneJoint> jointType();
+
 Type<BodyShape> shapeType();
 Type<Color> colorType();
 Type<Palette> paletteType();

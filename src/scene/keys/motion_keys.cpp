@@ -40,7 +40,11 @@ Type<Trail> trailType() {
         {field("count", &Trail::count, whole(copyCounts), "The number of copies, evenly spaced.").required(),
          field("points", &Trail::points, points,
                "A smooth curve runs through these, measured from `position`.")
-             .required()},
+             .required(),
+         field("tilt", &Trail::tilt, flag(),
+               "Also tips each copy up or down with the curve, as the links of a chain."),
+         field("roll_degrees", &Trail::rollDegrees, number(angles),
+               "Turns each copy about the curve by this much more than the one before.")},
         [](Trail& trail, const Value& value) {
             for (std::size_t i = 1; i < trail.points.size(); ++i) {
                 if (length(trail.points[i] - trail.points[i - 1]) < sizes.low) {
@@ -143,13 +147,17 @@ Fields<BodyOptions> driveFields() {
             field("export", &BodyOptions::exported, flag(), "False keeps a moving body out of the bake."),
             field("asleep", &BodyOptions::asleep, flag(), "Stays put until it is hit or a force reaches it."),
             field("release", &BodyOptions::release, releaseType(),
-                  "Holds the body still until this time, when it takes its starting velocity.")
+                  "Holds the body still until this time, when it takes its starting velocity. A keyframed or "
+                  "animated body is simulated from then, with the velocity that it had.")
                 .byDefault("0"),
             field("keyframes", &BodyOptions::keyframes, shared(keyframesType()),
                   "Moves the body from key to key in straight lines. It pushes and is not pushed."),
             field("animation", &BodyOptions::animation, animationType(),
-                  "Plays the node animation of a glTF or FBX file, one piece for each node.")
-                .byDefault("false")};
+                  "Plays the node animation of a glTF or FBX file, one piece for each node. Keyframes carry "
+                  "it along.")
+                .byDefault("false"),
+            field("animation_repeats", &BodyOptions::animationRepeats, flag(),
+                  "Plays it again and again, and does not hold its last pose.")};
 }
 
 } // namespace rv::scene

@@ -136,6 +136,8 @@ Fields<SceneContents> fixedSceneFields() {
          field("bodies", &SceneContents::bodies, list(bodyType(), "a list of bodies", 1, limits::pieces),
                "Pieces are numbered in this order: body, then copy, then part or shard.")
              .required(),
+         field("joints", &SceneContents::joints, list(jointType(), "a list of joints", 0, limits::joints),
+               "Each is an object whose one key names the kind."),
          field("poses", &SceneContents::poseFile, filePath(),
                "A CSV table that moves every baked piece, in place of a simulation."),
          field("output", &SceneContents::output, outputType(), "What is written, and for which engine."),

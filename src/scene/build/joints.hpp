@@ -1,0 +1,11 @@
+// Finds the pieces that a scene's joints take hold of.
+#pragma once
+
+#include "scene/contents.hpp"
+
+namespace rv::scene {
+
+/// The model must have the pieces of every body, each body's in one run.
+void addJoints(const SceneContents& contents, Model& model);
+
+} // namespace rv::scene
