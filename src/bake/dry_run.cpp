@@ -3,6 +3,7 @@
 #include "bake/write/write_vat.hpp"
 #include "dynamics/simulator.hpp"
 #include "engines/engine.hpp"
+#include "scene/build_model.hpp"
 #include "scene/contents.hpp"
 #include "stored/timeline_json.hpp"
 
@@ -21,29 +22,16 @@ Vec3Column centersAtFirstFrame(const Model& model) {
     return centers;
 }
 
-Json pieceAsJson(const Piece& piece, Vec3 center) {
+Json pieceAsJson(const Piece& piece, const PieceOrigin& origin, Vec3 center) {
     const auto list = [](Vec3 v) { return Json::array({v.x, v.y, v.z}); };
     return {{"name", piece.name},
             {"body", piece.body},
+            {"node", origin.node},
+            {"material", origin.material},
             {"mass", piece.mass},
             {"volume", piece.volume},
             {"center_of_mass", list(center)},
             {"inertia", Json::array({list(piece.inertia.x), list(piece.inertia.y), list(piece.inertia.z)})}};
-}
-
-/// Each copy counts as the shards that it asks for, or else as one piece. Listed seeds ask for none, as any
-/// number of them may lie outside the shape. 0 if no body is to be cut: building the model is then quick, and
-/// gives the true count.
-std::uint64_t piecesAskedFor(const SceneContents& contents) {
-    std::uint64_t pieces = 0;
-    bool anyCut = false;
-    for (const scene::Body& body : contents.bodies) {
-        const auto& fracture = body.options().fracture;
-        const bool counted = fracture && fracture->settings.pattern != SeedPattern::listed;
-        anyCut = anyCut || fracture;
-        pieces += body.isBaked() ? body.copies() * (counted ? fracture->settings.pieces : 1) : 0;
-    }
-    return anyCut ? pieces : 0;
 }
 
 } // namespace
@@ -51,7 +39,7 @@ std::uint64_t piecesAskedFor(const SceneContents& contents) {
 void checkOutputAsStated(const Scene& scene) {
     const encoding::TargetTraits& traits = traitsOf(scene.output.target);
     encoding::checkSettings(scene.output, traits);
-    if (const std::uint64_t pieces = piecesAskedFor(*scene.contents); pieces > 0) {
+    if (const std::uint64_t pieces = piecesAskedFor(scene); pieces > 0) {
         encoding::planLayout(pieces, scene.contents->world.timing.frames, scene.output, traits);
     }
 }
@@ -71,7 +59,7 @@ std::string piecesAsJson(const Source& source) {
     const Vec3Column centers = withSceneInErrors(source, [&] { return centersAtFirstFrame(model); });
     Json pieces = Json::array();
     for (std::size_t i = 0; i < model.bakedCount; ++i) {
-        pieces.push_back(pieceAsJson(model.pieces[i], centers[i]));
+        pieces.push_back(pieceAsJson(model.pieces[i], model.origins[model.pieces[i].origin], centers[i]));
     }
     const Timeline timeline = source.takes().timeline;
     Json result{{"name", source.scene.name},   {"frames", timeline.frames()},

@@ -40,6 +40,13 @@ public:
 
     /// A change of velocity given once, at `start`.
     virtual Vec3 kick(const BodyState& /*body*/) const { return {}; }
+    /// The same for the spin (rad/s). It is asked once for all the pieces that move as one.
+    virtual Vec3 spinKick(const BodyState& /*body*/) const { return {}; }
+
+    /// Whether it parts, at `start`, whatever holds two pieces together at `point`.
+    virtual bool severs(Vec3 /*point*/) const { return false; }
+    /// The same for a joint, which may span a distance.
+    virtual bool seversLine(Vec3 from, Vec3 to) const { return severs(from) || severs(to); }
 };
 
 using ForceValue = std::variant<double, Vec3>;

@@ -55,12 +55,18 @@ struct Life {
     std::vector<std::pair<double, Color>> color; ///< Multiplies the piece's own.
 };
 
+/// What a piece is to its user: names that the scene and its model file gave. Each may be empty.
+struct PieceOrigin {
+    std::string node, material;
+};
+
 struct Piece {
     std::uint32_t body = 0; ///< Index in the scene's `bodies`.
     /// Pieces that were cut from one solid share this number, and no other piece that is bonded to them does.
     std::uint32_t solid = 0;
-    std::string name;        ///< May be empty.
-    std::uint32_t shape = 0; ///< Index in `Model::shapes`.
+    std::string name;         ///< May be empty.
+    std::uint32_t shape = 0;  ///< Index in `Model::shapes`.
+    std::uint32_t origin = 0; ///< Index in `Model::origins`.
     Vec3 stretch{1, 1, 1}; ///< Multiplies the shape, along its axes. Above 0; uniform if a part has a radius.
     Color color;
 
@@ -159,6 +165,7 @@ struct Model {
     /// The baked pieces come first, so a piece's number is its index. Static and unexported ones follow.
     std::vector<Piece> pieces;
     std::size_t bakedCount = 0;
+    std::vector<PieceOrigin> origins{PieceOrigin{}};
     std::vector<Bond> bonds;
     std::vector<Joint> joints;
     std::vector<std::shared_ptr<const Force>> forces;

@@ -19,12 +19,14 @@ struct SharedFace {
 /// One face for each pair of different pieces, sorted by (a, b). Those given may have `a` above `b`.
 std::vector<SharedFace> sumByPair(std::vector<SharedFace> faces);
 
-/// A point p of the mesh lies at `position + rotate(orientation, multiplyEach(stretch, p))`.
 struct PlacedMesh {
     const Mesh* mesh = nullptr;
     Vec3 position;
     Quat orientation;
     Vec3 stretch{1, 1, 1};
+
+    Vec3 toWorld(Vec3 point) const { return position + rotate(orientation, multiplyEach(stretch, point)); }
+    Vec3 toMesh(Vec3 point) const { return divideEach(unrotate(orientation, point - position), stretch); }
 };
 
 /// The pairs of pieces whose surfaces face each other across at most `gap` metres, sorted by (a, b).

@@ -1,6 +1,7 @@
 #include "scene/body.hpp"
 
 #include "core/rotation.hpp"
+#include "scene/rules.hpp"
 
 namespace rv::scene {
 
@@ -42,6 +43,10 @@ Drive Body::drive() const {
         return Drive::fixed;
     }
     return options().hasGivenMotion() && !options().statesRelease ? Drive::keyframed : Drive::simulated;
+}
+
+std::span<const Body> Body::keysOfParts() const {
+    return options().ruled ? std::span(options().ruled->keys) : std::span(this, 1);
 }
 
 std::uint64_t Body::copies() const {

@@ -8,6 +8,8 @@
 #include "geometry/primitives.hpp"
 #include "scene/ranged.hpp"
 
+#include <functional>
+#include <span>
 #include <variant>
 
 namespace rv::scene {
@@ -89,12 +91,32 @@ struct Release {
 struct BodyFracture {
     FractureSettings settings;
     std::optional<std::uint64_t> seed;
+    std::optional<double> size; ///< m across a shard. It stands in for `settings.pieces`.
+    std::uint32_t clusters = 0;
 };
 
-struct Bonding {
-    std::optional<Ranged<double>> strength;
-    std::optional<double> gap;
+struct BondRegion {
+    Bounds box;
+    double strength = 0;
 };
+
+inline constexpr double innerStrengthFactor =
+    5; ///< The default of `Bonding::innerStrength`, over the strength.
+
+struct Bonding {
+    std::optional<Ranged<double>> strength, innerStrength;
+    std::optional<double> gap, bendDegrees;
+    double holdUntil = 0;
+    std::vector<BondRegion> regions;
+};
+
+/// Which keys a rule has stated for each of its parts. Those of the body itself are shared among its parts.
+struct EachPart {
+    bool pieces = false, clusters = false, mass = false, force = false, torque = false, spin = false;
+};
+
+struct Body;
+struct RuledParts;
 
 struct BodyLife {
     Life life;
@@ -134,6 +156,12 @@ struct BodyOptions {
     std::vector<Bounds> anchors;
     std::shared_ptr<const BodyLife> life;
 
+    std::vector<Body> rules;                 ///< Each as if it were a body of its own.
+    std::shared_ptr<const RuledParts> ruled; ///< Set from them once the model is read.
+    // For a part, once rules are laid over its body's keys.
+    EachPart eachPart;
+    bool loose = false; ///< A rule took its bonds away, so the scene's own pass it over too.
+
     bool hasGivenMotion() const { return keyframes || animation; }
     /// s. How long the bake of a body that has an animation is to last by default.
     double endOfMotion() const;
@@ -144,6 +172,7 @@ struct Substance {
     double density = 1000;
     Surface surface;
     double strength = 5e5;
+    double bendDegrees = 0;
 };
 
 struct Body {
@@ -168,6 +197,15 @@ struct Body {
 
     Drive drive() const;
     bool isBaked() const { return options().exported && !options().fixed; }
+    bool isSimulated() const { return drive() == Drive::simulated; }
+    bool isCut() const { return options().fracture != nullptr; }
+    /// Whether `test` holds for the keys of some part: the body's own, or what its rules make of them.
+    template <typename Test>
+    bool anyPart(Test test) const {
+        const std::span<const Body> all = keysOfParts();
+        return std::any_of(all.begin(), all.end(), [&](const Body& keys) { return std::invoke(test, keys); });
+    }
+    std::span<const Body> keysOfParts() const;
     /// At most limits::pieces cubed, which fits.
     std::uint64_t copies() const;
 };

@@ -1,7 +1,8 @@
 #include "scene/build_model.hpp"
 
 #include "core/limits.hpp"
-#include "scene/build/handover.hpp"
+#include "scene/build/bonds.hpp"
+#include "scene/build/holds.hpp"
 #include "scene/build/joints.hpp"
 #include "scene/build/neighbourhood.hpp"
 #include "scene/build/pieces.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 /// False where no contact could change any motion, which spares making collision shapes.
 bool anythingCanCollide(const SceneContents& contents) {
-    const auto isSimulated = [](const Body& body) { return body.drive() == Drive::simulated; };
+    const auto isSimulated = [](const Body& body) { return body.anyPart(&Body::isSimulated); };
     if (!contents.world.collisions || contents.poses ||
         std::none_of(contents.bodies.begin(), contents.bodies.end(), isSimulated)) {
         return false;
@@ -26,30 +27,41 @@ bool anythingCanCollide(const SceneContents& contents) {
 }
 
 bool mayBeConcave(const Body& body) {
-    const auto& fracture = body.options().fracture;
-    return (body.model && body.drive() != Drive::fixed) || (fracture && fracture->settings.thickness > 0);
+    return body.anyPart([](const Body& keys) {
+        return (keys.model && keys.drive() != Drive::fixed) ||
+               (keys.isCut() && keys.options().fracture->settings.thickness > 0);
+    });
+}
+
+std::string placeOfBody(std::size_t index) {
+    return concat("bodies[", index, ']');
 }
 
 class ModelBuilder {
 public:
     ModelBuilder(const SceneContents& contents, Warnings& warnings)
-        : contents_(contents), warnings_(warnings), model_(contents.world), library_(model_, warnings) {}
+        : contents_(contents), warnings_(warnings), model_(contents.world), library_(model_, warnings),
+          maker_(model_) {}
 
     Model build() && {
         model_.collisions = anythingCanCollide(contents_);
         reservePieces();
         addBodies(true);
         model_.bakedCount = model_.pieces.size();
+        if (model_.bakedCount == 0) {
+            throw Error(Fault::input,
+                        R"(bodies has nothing to bake: every part is static or has "export": false)");
+        }
         if (contents_.poses) {
             followPoseTable(*contents_.poses);
         } else {
             addBodies(false);
-            addJoints(contents_, model_);
+            joinPieces();
             addForces();
         }
         if (model_.collisions &&
             std::any_of(contents_.bodies.begin(), contents_.bodies.end(), mayBeConcave)) {
-            makeRoomForNeighbours(model_, families_);
+            makeRoomForNeighbours(model_, families());
         }
         return std::move(model_);
     }
@@ -63,54 +75,66 @@ private:
         model_.pieces.reserve(count);
     }
 
+    /// A body whose rules keep some parts out of the bake gives pieces both times.
     void addBodies(bool baked) {
         for (std::uint32_t index = 0; index < contents_.bodies.size(); ++index) {
-            if (contents_.bodies[index].isBaked() == baked) {
-                withPlace([index] { return concat("bodies[", index, ']'); }, [&] { addBody(index); });
+            const Body& body = contents_.bodies[index];
+            if (body.anyPart([baked](const Body& keys) { return keys.isBaked() == baked; })) {
+                withPlace([index] { return placeOfBody(index); },
+                          [&] {
+                              drawCopies(body, index, baked || !body.anyPart(&Body::isBaked));
+                              placeCopies(body, copies_, contents_.world.collisions && !contents_.poses);
+                              maker_.add(body, index, copies_, baked);
+                          });
             }
         }
     }
 
-    void addBody(std::uint32_t index) {
-        const Body& body = contents_.bodies[index];
-        const std::size_t first = model_.pieces.size();
-        drawCopies(body, index);
-        placeCopies(body, copies_, contents_.world.collisions && !contents_.poses);
-        addPieces(body, index, copies_, model_.pieces);
-        noteFamilies();
-        if (body.drive() != Drive::simulated || contents_.poses) {
-            return;
-        }
-        sweepRelease(body, first, model_);
-        if (body.options().hasGivenMotion()) {
-            sizeAtRelease(body, std::span(model_.pieces).subspan(first));
-        } else if (!body.options().anchors.empty() && anchorPieces(body, first, model_) == 0) {
-            warnings_.push_back(
-                concat("bodies[", index, "].anchors reach none of its pieces; they are boxes in the world"));
-        }
-        if (const std::string fault = body.options().bonds ? bondPieces(body, copies_, first, model_) : "";
-            !fault.empty()) {
-            warnings_.push_back(concat("bodies[", index, "].bonds ", fault));
-        }
-    }
-
-    void noteFamilies() {
-        for (const Copy& copy : copies_) {
-            std::optional<std::uint32_t> part;
-            std::uint32_t family = 0;
-            for (const Assembly::Element& element : copy.shape.assembly->elements) {
-                const auto own = static_cast<std::uint32_t>(families_.size());
-                if (!element.mayOverlap && part != element.part) {
-                    part = element.part;
-                    family = own;
-                }
-                families_.push_back(element.mayOverlap ? own : family);
+    /// Plain bodies are left out, unless the scene's own bonds or joints may name them.
+    std::vector<BodyPieces> piecesByBody() const {
+        std::map<std::uint32_t, std::vector<std::uint32_t>> lists;
+        for (std::uint32_t piece = 0; piece < model_.pieces.size(); ++piece) {
+            const std::uint32_t body = model_.pieces[piece].body, number = maker_.sources()[piece].number;
+            if (contents_.bodies[body].ownOptions || !contents_.bonds.empty() || !contents_.joints.empty()) {
+                std::vector<std::uint32_t>& list = lists[body];
+                list.resize(std::max<std::size_t>(list.size(), number + 1));
+                list[number] = piece;
             }
         }
+        std::vector<BodyPieces> bodies;
+        bodies.reserve(lists.size());
+        for (auto& [body, pieces] : lists) {
+            bodies.push_back({body, std::move(pieces)});
+        }
+        return bodies;
+    }
+
+    void joinPieces() {
+        const std::vector<BodyPieces> bodies = piecesByBody();
+        for (const BodyPieces& body : bodies) {
+            withPlace([&] { return placeOfBody(body.body); },
+                      [&] { holdPieces(body, maker_.sources(), model_, warnings_); });
+        }
+        addBonds(contents_, bodies, maker_.sources(), model_, warnings_);
+        addJoints(contents_, bodies, model_);
+    }
+
+    /// For each piece, the first that it is sure to keep out of.
+    std::vector<std::uint32_t> families() const {
+        std::vector<std::uint32_t> firsts;
+        std::optional<std::uint32_t> first;
+        for (std::uint32_t own = 0; own < model_.pieces.size(); ++own) {
+            const bool mayOverlap = maker_.sources()[own].element().mayOverlap;
+            if (!mayOverlap && (!first || model_.pieces[*first].solid != model_.pieces[own].solid)) {
+                first = own;
+            }
+            firsts.push_back(mayOverlap ? own : *first);
+        }
+        return firsts;
     }
 
     /// Draws depend on the seed, the body's number and the copy's, and on nothing else in the scene.
-    void drawCopies(const Body& body, std::uint32_t index) {
+    void drawCopies(const Body& body, std::uint32_t index, bool isNew) {
         const Random bodyRandom = Random(model_.seed).branch(index);
         copies_.clear();
         for (std::uint64_t count = body.copies(); copies_.size() < count;) {
@@ -120,11 +144,12 @@ private:
             if (contents_.poses && contents_.bodies.size() == 1 && count * each == 1) {
                 count = contents_.poses->tracks.size();
             }
-            if (const std::uint64_t total = model_.pieces.size() + count * each; total > limits::pieces) {
+            if (const std::uint64_t total = piecesCounted_ + count * each; isNew && total > limits::pieces) {
                 throw Error(Fault::input, concat("its parts and copies bring the scene to ", total,
                                                  " pieces; the limit is ", limits::pieces));
             }
         }
+        piecesCounted_ += isNew ? copies_.size() * copies_[0].shape.assembly->elements.size() : 0;
     }
 
     void followPoseTable(const PoseTable& table) {
@@ -162,12 +187,32 @@ private:
     Warnings& warnings_;
     Model model_;
     ShapeLibrary library_;
-    std::vector<Copy> copies_;            ///< Of the body being added.
-    std::vector<std::uint32_t> families_; ///< For each piece, the first that it is sure to keep out of.
+    PieceMaker maker_;
+    std::vector<Copy> copies_;        ///< Of the body being added.
+    std::uint64_t piecesCounted_ = 0; ///< Of all bodies drawn so far, baked or not.
 };
 
 } // namespace
 } // namespace scene
+
+std::uint64_t piecesAskedFor(const Scene& scene) {
+    const SceneContents& contents = *scene.contents;
+    const auto isCut = [](const scene::Body& body) { return body.anyPart(&scene::Body::isCut); };
+    if (std::none_of(contents.bodies.begin(), contents.bodies.end(), isCut)) {
+        return 0;
+    }
+    std::uint64_t pieces = 0;
+    for (std::size_t index = 0; index < contents.bodies.size(); ++index) {
+        const scene::Body& body = contents.bodies[index];
+        pieces += body.copies() *
+                  scene::withPlace([index] { return scene::placeOfBody(index); },
+                                   [&] {
+                                       return bakedPiecesAskedFor(body, contents.world.timing,
+                                                                  Random(contents.world.seed).branch(index));
+                                   });
+    }
+    return pieces;
+}
 
 Model buildModel(const Scene& scene, Warnings& warnings) {
     const SceneContents& contents = *scene.contents;

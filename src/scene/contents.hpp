@@ -18,7 +18,13 @@ struct SceneForce {
 
 /// A named material, or the ground's. What is left out comes from the material that it changes.
 struct SubstanceChanges {
-    std::optional<double> density, friction, restitution, rollingResistance, strength;
+    std::optional<double> density, friction, restitution, rollingResistance, strength, bendDegrees;
+};
+
+/// One item of the scene's own `bonds`.
+struct SceneBonding {
+    std::vector<std::string> between; ///< Two patterns for the names of bodies.
+    Bonding bonding;
 };
 
 struct SceneGround {
@@ -38,6 +44,7 @@ struct SceneContents {
     std::optional<scene::SceneGround> ground;
     std::map<std::string, scene::SubstanceChanges> materials;
     std::vector<scene::Body> bodies;
+    std::vector<scene::SceneBonding> bonds;
     std::vector<scene::SceneJoint> joints;
     std::vector<scene::SceneForce> forces;
 

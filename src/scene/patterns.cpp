@@ -21,7 +21,9 @@ std::vector<std::string_view> nearestNames(std::string_view pattern,
     std::vector<std::pair<double, std::string_view>> ranked;
     ranked.reserve(names.size());
     for (const std::string_view name : names) {
-        ranked.emplace_back(wordDistance(letters, name), name);
+        if (!name.empty()) {
+            ranked.emplace_back(wordDistance(letters, name), name);
+        }
     }
     std::sort(ranked.begin(), ranked.end());
     ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());

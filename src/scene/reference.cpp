@@ -62,6 +62,9 @@ void appendRow(std::string& table, const Key& key, const std::string& path) {
 
 void appendRows(std::string& table, const Syntax& syntax, const std::string& path) {
     for (const Key& key : syntax.keys) {
+        if (key.listedElsewhere) {
+            continue;
+        }
         const std::string own = path.empty() ? key.name : concat(path, '.', key.name);
         appendRow(table, key, own);
         appendRows(table, *key.syntax, own);
@@ -81,7 +84,7 @@ std::string materialRow(const std::string& name, const Substance& substance) {
     const Surface& surface = substance.surface;
     std::string row = "| " + name;
     for (const double value : {substance.density, surface.friction, surface.restitution,
-                               surface.rollingResistance, substance.strength}) {
+                               surface.rollingResistance, substance.strength, substance.bendDegrees}) {
         row += " | " + tableNumber(value);
     }
     return row + " |\n";
@@ -90,8 +93,8 @@ std::string materialRow(const std::string& name, const Substance& substance) {
 std::string materialTable() {
     std::string table =
         "### Built-in materials\n\n"
-        "| Name | Density (kg/m^3) | Friction | Restitution | Rolling resistance | Bond strength (Pa) |\n"
-        "|---|---|---|---|---|---|\n" +
+        "| Name | Density (kg/m^3) | Friction | Restitution | Rolling resistance | Bond strength (Pa) "
+        "| Bends to (degrees) |\n|---|---|---|---|---|---|---|\n" +
         materialRow("none", {});
     for (const NamedSubstance& each : builtInMaterials) {
         table += materialRow(concat('`', each.name, '`'), each.substance);

@@ -3,95 +3,17 @@
 #include "scene/keys/keys.hpp"
 #include "scene/keys/time_keys.hpp"
 #include "scene/label.hpp"
-#include "scene/materials.hpp"
 #include "scene/node_choice.hpp"
 #include "scene/resolve_joints.hpp"
+#include "scene/resolve_names.hpp"
+#include "scene/rules.hpp"
 
 #include <set>
 
 namespace rv::scene {
 namespace {
 
-using SubstanceTable = std::map<std::string, Substance>;
-
 constexpr double frameRounding = 0.01; ///< Of a frame: times are often stored as floats, or rounded.
-
-Substance changed(Substance base, const SubstanceChanges& changes) {
-    base.density = changes.density.value_or(base.density);
-    base.surface.friction = changes.friction.value_or(base.surface.friction);
-    base.surface.restitution = changes.restitution.value_or(base.surface.restitution);
-    base.surface.rollingResistance = changes.rollingResistance.value_or(base.surface.rollingResistance);
-    base.strength = changes.strength.value_or(base.strength);
-    return base;
-}
-
-Substance findSubstance(const SubstanceTable& table, const std::string& name, const Value& owner) {
-    if (name.empty()) {
-        return {};
-    }
-    if (const auto found = table.find(lowerCase(name)); found != table.end()) {
-        return found->second;
-    }
-    std::vector<std::string_view> names;
-    for (const auto& entry : table) {
-        names.emplace_back(entry.first);
-    }
-    owner["material"].refuse("there is no such material; " + suggestion(name, names));
-}
-
-void resolveMaterials(SceneContents& contents, const Value& root, const Value& bodies) {
-    SubstanceTable table;
-    for (const NamedSubstance& each : builtInMaterials) {
-        table.emplace(each.name, each.substance);
-    }
-    for (const auto& [name, changes] : contents.materials) {
-        Substance& substance = table[lowerCase(name)];
-        substance = changed(substance, changes);
-    }
-    for (std::size_t i = 0; i < contents.bodies.size(); ++i) {
-        if (Body& body = contents.bodies[i]; !body.material.empty()) {
-            body.substance = findSubstance(table, body.material, bodies[i]);
-        }
-    }
-    if (const auto& ground = contents.ground) {
-        const Substance base = findSubstance(table, ground->material, root["ground"]);
-        contents.world.ground = Ground{ground->height, changed(base, ground->changes).surface};
-    }
-}
-
-/// Gives each collision group a bit, in order of first mention.
-void resolveGroups(std::vector<Body>& bodies, const Value& stated) {
-    constexpr std::size_t mostGroups = 32;
-    std::vector<std::string_view> known{"default"};
-    const auto indexOf = [&known](std::string_view name) {
-        return static_cast<std::size_t>(std::find(known.begin(), known.end(), name) - known.begin());
-    };
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        std::uint32_t bits = 0;
-        for (const std::string& name : bodies[i].options().groupNames) {
-            const std::size_t index = indexOf(name);
-            if (index == mostGroups) {
-                stated[i]["group"].refuse(
-                    concat("the limit is ", mostGroups, R"( groups, "default" included)"));
-            }
-            known.resize(std::max(known.size(), index + 1), name);
-            bodies[i].editOptions().groups = bits |= 1U << index;
-        }
-    }
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (const auto& names = bodies[i].options().collidesWithNames) {
-            std::uint32_t bits = 0;
-            for (const std::string& name : *names) {
-                if (indexOf(name) == known.size()) {
-                    stated[i]["collides_with"].refuse(
-                        concat("no body is in the group ", quote(name), "; ", suggestion(name, known)));
-                }
-                bits |= 1U << indexOf(name);
-            }
-            bodies[i].editOptions().collidesWith = bits;
-        }
-    }
-}
 
 /// Counts what is known before any model is read or cut.
 void checkPieceCount(const SceneContents& contents, const Value& bodies) {
@@ -99,7 +21,8 @@ void checkPieceCount(const SceneContents& contents, const Value& bodies) {
     for (std::size_t i = 0; i < contents.bodies.size(); ++i) {
         const Body& body = contents.bodies[i];
         const auto& fracture = body.options().fracture;
-        total += static_cast<double>(body.copies()) * (fracture ? fracture->settings.pieces : 1);
+        const bool counted = fracture && !fracture->size && body.options().rules.empty();
+        total += static_cast<double>(body.copies()) * (counted ? fracture->settings.pieces : 1);
         if (total > limits::pieces) {
             const Value stated = bodies[i];
             const std::string complaint =
@@ -112,7 +35,11 @@ void checkPieceCount(const SceneContents& contents, const Value& bodies) {
             fracture ? stated["fracture"].fail(complaint) : stated.fail(complaint);
         }
     }
-    if (std::none_of(contents.bodies.begin(), contents.bodies.end(), std::mem_fn(&Body::isBaked))) {
+}
+
+void checkAnythingIsBaked(const SceneContents& contents, const Value& bodies) {
+    if (std::none_of(contents.bodies.begin(), contents.bodies.end(),
+                     [](const Body& body) { return body.anyPart(&Body::isBaked); })) {
         bodies.fail(R"(has nothing to bake: every body is static or has "export": false)");
     }
 }
@@ -139,8 +66,9 @@ void checkRoundShapes(const std::vector<Body>& bodies, const Value& stated) {
 }
 
 std::shared_ptr<const ModelFile> readModel(SceneContents& contents, const Path& file, const Value& stated) {
+    const ModelImages images = contents.output.textures ? ModelImages::read : ModelImages::skip;
     auto model = withPlace([&] { return stated.place(); },
-                           [&] { return std::make_shared<const ModelFile>(importModel(file)); });
+                           [&] { return std::make_shared<const ModelFile>(importModel(file, images)); });
     contents.files.insert(contents.files.end(), model->filesRead.begin(), model->filesRead.end());
     contents.warnings.insert(contents.warnings.end(), model->warnings.begin(), model->warnings.end());
     return model;
@@ -176,6 +104,9 @@ void readModels(SceneContents& contents, const Value& bodies) {
             animation.clip =
                 withPlace([&] { return bodies[i]["animation"].place(); },
                           [&] { return selectClip(*model, animation.names, contents.warnings); });
+        }
+        if (!body.options().rules.empty()) {
+            body.editOptions().ruled = applyRules(body, bodies[i]);
         }
     }
 }
@@ -268,7 +199,7 @@ void warnOfIdleKeys(SceneContents& contents, const Value& bodies) {
         }
     };
     const auto isDriven = [](const Body& body) {
-        return body.ownOptions && body.drive() != Drive::simulated;
+        return body.ownOptions && !body.anyPart(&Body::isSimulated);
     };
     const auto startsDriven = [&](const Body& body) {
         return isDriven(body) || body.options().hasGivenMotion();
@@ -299,6 +230,30 @@ void warnOfIdleKeys(SceneContents& contents, const Value& bodies) {
     }
 }
 
+/// Chunks take both a count and bonds, and their strength takes chunks.
+void warnOfIdleClusters(SceneContents& contents) {
+    const auto isClustered = [](const Body& keys) {
+        return keys.isCut() && keys.options().fracture->clusters > 0;
+    };
+    const auto hasChunks = [&](const Body& keys) { return isClustered(keys) && keys.options().bonds; };
+    const auto hasInnerStrength = [](const Body& keys) {
+        return keys.options().bonds && keys.options().bonds->innerStrength;
+    };
+    for (std::size_t i = 0; i < contents.bodies.size(); ++i) {
+        const Body& body = contents.bodies[i];
+        if (body.anyPart(hasChunks)) {
+            continue;
+        }
+        if (body.anyPart(isClustered)) {
+            contents.warnings.push_back(
+                concat("bodies[", i, R"(].fracture.clusters has no effect: chunks are held by "bonds")"));
+        } else if (body.anyPart(hasInnerStrength)) {
+            contents.warnings.push_back(concat(
+                "bodies[", i, R"(].bonds.inner_strength has no effect: its fracture has no "clusters")"));
+        }
+    }
+}
+
 /// A pose table stands in for the whole simulation.
 void warnOfKeysThatPosesReplace(SceneContents& contents, const Value& root) {
     std::string keys;
@@ -309,6 +264,7 @@ void warnOfKeysThatPosesReplace(SceneContents& contents, const Value& root) {
         return std::any_of(contents.bodies.begin(), contents.bodies.end(), test);
     };
     note(root.has("forces"), "forces");
+    note(root.has("bonds"), "bonds");
     note(root.has("joints"), "joints");
     note(root.has("kill"), "kill");
     note(contents.output.events, "output.events");
@@ -328,11 +284,13 @@ void resolveScene(SceneContents& contents, const Value& root) {
     const Value bodies = root["bodies"];
     checkPieceCount(contents, bodies);
     checkRoundShapes(contents.bodies, bodies);
-    resolveMaterials(contents, root, bodies);
+    resolveMaterials(contents, root);
     resolveGroups(contents.bodies, bodies);
     resolveJoints(contents, root);
     withWarnings(contents.warnings, [&] {
         readModels(contents, bodies);
+        checkAnythingIsBaked(contents, bodies);
+        checkBondedBodies(contents, root);
         if (contents.poseFile) {
             readPoses(contents, root);
             warnOfKeysThatPosesReplace(contents, root);
@@ -341,6 +299,7 @@ void resolveScene(SceneContents& contents, const Value& root) {
     });
     warnOfOtherTakeSpan(contents, root);
     warnOfIdleKeys(contents, bodies);
+    warnOfIdleClusters(contents);
 }
 
 } // namespace rv::scene

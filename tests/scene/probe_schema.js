@@ -45,7 +45,9 @@ scene.forces = Object.entries(schema.properties.forces.items.properties).map(([k
 }));
 
 const stated = new Set(places(scene, "").map(([, , path]) => path));
-const missing = declaredKeys(schema, "").filter((path) => !stated.has(path));
+// A rule repeats the keys of a body, which need stating only once.
+const isStated = (/** @type {string} */ path) => stated.has(path) || stated.has(path.replace(".rules.", "."));
+const missing = declaredKeys(schema, "").filter((path) => !isStated(path));
 if (missing.length > 0 || !validate(scene)) {
     throw new Error(`not stated: ${missing}; not valid: ${JSON.stringify(validate.errors)}`);
 }

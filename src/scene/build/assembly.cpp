@@ -3,9 +3,12 @@
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "geometry/attributes.hpp"
+#include "geometry/chunks.hpp"
 #include "geometry/convex_hull.hpp"
 #include "geometry/convex_parts.hpp"
 #include "geometry/mesh_tools.hpp"
+
+#include <map>
 
 namespace rv::scene {
 namespace {
@@ -45,6 +48,7 @@ struct PreparedMesh {
     Shape shape;
     MassProperties mass;
     std::string defect;
+    std::optional<std::uint32_t> shapeIndex; ///< Once the shape is in the model.
 };
 
 /// Only a simulated mesh has to be a solid. Scenery and animated parts are used as they were modelled.
@@ -73,42 +77,81 @@ PreparedMesh prepareMesh(Mesh mesh, Drive drive, bool collides) {
     return result;
 }
 
-/// Each part's share of the shards, at least one. Listed seeds serve all parts alike.
-std::vector<std::uint32_t> shareShards(const ModelParts& parts, const FractureSettings& settings) {
-    if (parts.parts.size() == 1 || settings.pattern == SeedPattern::listed) {
-        return std::vector<std::uint32_t>(parts.parts.size(), settings.pieces);
-    }
-    std::vector<double> volumes(parts.meshes.size());
-    parallelForEach(volumes.size(), [&](std::size_t i) {
-        volumes[i] = measureMesh(parts.meshes[i], settings.thickness).mass.volume;
-    });
-    double total = std::numeric_limits<double>::min();
-    for (const ModelParts::Part& part : parts.parts) {
-        total += volumes[part.mesh];
-    }
-    std::vector<std::uint32_t> shares;
-    for (const ModelParts::Part& part : parts.parts) {
-        shares.push_back(static_cast<std::uint32_t>(
-            std::max(1.0, std::round(settings.pieces * volumes[part.mesh] / total))));
-    }
-    return shares;
+/// By mesh, and by how the parts that wear it are driven.
+using PreparedMeshes = std::map<std::pair<std::uint32_t, Drive>, PreparedMesh>;
+
+const PartCut* cutOf(const CutPlan& plan, std::size_t part) {
+    return plan.parts.empty() || plan.parts[part].fracture == nullptr ? nullptr : &plan.parts[part];
 }
 
-/// Why a fracture missed its count by more than a fifth; empty if it did not. Listed seeds ask for cells,
-/// which may each hold several pieces.
-std::string reasonForCount(const Assembly& assembly, std::size_t wanted, SeedPattern pattern) {
-    const std::size_t made = assembly.elements.size();
-    if (5 * made < 4 * wanted) {
-        return pattern == SeedPattern::listed
-                   ? "seeds are in the shape's axes, and should lie apart and inside it"
-                   : "slivers join their neighbours, so spread the cuts wider or ask for fewer";
+/// It uses up the meshes, unless they are needed again.
+PreparedMeshes prepareWholeParts(ModelParts& parts, const Body& body, const CutPlan& plan, bool collides) {
+    PreparedMeshes prepared;
+    std::vector<PreparedMeshes::iterator> entries;
+    for (std::size_t i = 0; i < parts.parts.size(); ++i) {
+        const ModelParts::Part& part = parts.parts[i];
+        if (cutOf(plan, i) == nullptr) {
+            if (const auto [entry, isNew] = prepared.try_emplace({part.mesh, part.keys(body).drive()});
+                isNew) {
+                entries.push_back(entry);
+            }
+        }
     }
-    if (5 * made <= 6 * wanted || pattern == SeedPattern::listed) {
+    parallelForEach(entries.size(), [&](std::size_t i) {
+        const auto [mesh, drive] = entries[i]->first;
+        Mesh& own = parts.meshes[mesh];
+        entries[i]->second = prepareMesh(body.options().ruled ? Mesh(own) : std::move(own), drive, collides);
+    });
+    return prepared;
+}
+
+/// Says why a fracture missed its stated count by more than a fifth; empty if it did not. Listed seeds ask
+/// for cells, which may each hold several pieces.
+std::string remarkOnCount(const Assembly& assembly, const CutPlan& plan) {
+    std::size_t made = 0;
+    bool listed = false;
+    for (const Assembly::Element& element : assembly.elements) {
+        if (const PartCut* cut = cutOf(plan, element.part); cut != nullptr && !cut->fracture->size) {
+            ++made;
+            listed = listed || cut->fracture->settings.pattern == SeedPattern::listed;
+        }
+    }
+    const std::size_t wanted = plan.shardsStated;
+    const std::string opening = concat("broke into ", countText(made, "piece"), ", not ", wanted, "; ");
+    if (5 * made < 4 * wanted) {
+        return opening + (listed
+                              ? "seeds are in the shape's axes, and should lie apart and inside it"
+                              : "slivers join their neighbours, so spread the cuts wider or ask for fewer");
+    }
+    if (5 * made <= 6 * wanted || listed) {
         return {};
     }
-    return assembly.elements.back().part > 0
-               ? "each part makes at least one piece, and more where a cell falls into separate lumps"
-               : "each separate lump in a cell makes a piece, as do shells that are apart or only touch";
+    return opening +
+           (assembly.parts.size() > 1
+                ? "each part makes at least one piece, and more where a cell falls into separate lumps"
+                : "each separate lump in a cell makes a piece, as do shells that are apart or only touch");
+}
+
+/// Static parts have no mass to speak of, so they count only if there are no others.
+void weigh(Assembly& assembly) {
+    const auto isStatic = [&](const Assembly::Element& element) {
+        const Body* ruled = assembly.parts[element.part].ruled;
+        return ruled != nullptr && ruled->drive() == Drive::fixed;
+    };
+    const bool allStatic = std::all_of(assembly.elements.begin(), assembly.elements.end(), isStatic);
+    const Vec3 reference = assembly.elements.front().mass.center;
+    Vec3 moment;
+    for (const Assembly::Element& element : assembly.elements) {
+        const MassProperties& mass = element.mass;
+        Assembly::Part& part = assembly.parts[element.part];
+        part.volume += mass.volume;
+        part.center += (mass.center - part.center) * (mass.volume / part.volume);
+        if (allStatic || !isStatic(element)) {
+            assembly.volume += mass.volume;
+            moment += (mass.center - reference) * mass.volume;
+        }
+    }
+    assembly.center = reference + moment / assembly.volume;
 }
 
 } // namespace
@@ -122,70 +165,71 @@ Assembly Assembler::fromPrimitive(Primitive primitive, bool faceted) {
                                       : std::move(primitive.part));
     }
     Assembly assembly;
+    assembly.parts.emplace_back();
     assembly.elements.push_back({addShape(std::move(shape), primitive.mass.center), primitive.mass});
     return finish(std::move(assembly));
 }
 
-Assembly Assembler::fromParts(ModelParts parts, Drive drive, const std::string& source) {
-    std::vector<PreparedMesh> prepared(parts.meshes.size());
-    parallelForEach(prepared.size(), [&](std::size_t i) {
-        prepared[i] = prepareMesh(std::move(parts.meshes[i]), drive, model_.collisions);
-    });
+Assembly Assembler::fromParts(ModelParts parts, const Body& body, const CutPlan& plan,
+                              const std::string& source) {
+    PreparedMeshes prepared = prepareWholeParts(parts, body, plan, model_.collisions);
+    const bool isOneNode = body.model && body.model->nodes.size() == 1;
     Assembly assembly;
     DefectReport report(parts, source);
-    std::vector<std::optional<std::uint32_t>> shapes(prepared.size());
     for (std::uint32_t i = 0; i < parts.parts.size(); ++i) {
         const ModelParts::Part& part = parts.parts[i];
-        PreparedMesh& mesh = prepared[part.mesh];
+        assembly.parts.push_back({isOneNode ? body.model->nodes[0].name : part.name, part.ruled});
+        if (const PartCut* cut = cutOf(plan, i)) {
+            report.add(i, addShards(parts.meshes[part.mesh], part, *cut, assembly));
+            continue;
+        }
+        PreparedMesh& mesh = prepared.at({part.mesh, part.keys(body).drive()});
         report.add(i, mesh.defect);
         if (mesh.mass.volume > 0) {
-            std::optional<std::uint32_t>& shape = shapes[part.mesh];
+            std::optional<std::uint32_t>& shape = mesh.shapeIndex;
             shape = shape ? shape : addShape(std::move(mesh.shape), mesh.mass.center);
             const MassProperties mass{mesh.mass.volume, mesh.mass.center + part.offset, mesh.mass.inertia};
             assembly.elements.push_back({*shape, mass, i, part.name, part.track});
         }
     }
     report.sendTo(warnings_);
-    return finish(std::move(assembly), source);
-}
-
-Assembly Assembler::fromFracture(const ModelParts& parts, FractureSettings settings,
-                                 const std::string& source) {
-    const std::vector<std::uint32_t> shares = shareShards(parts, settings);
-    const std::size_t wanted =
-        settings.pattern == SeedPattern::listed ? settings.points.size() : settings.pieces;
-    const Random random(settings.seed);
-    settings.collisionParts = model_.collisions;
-    Assembly assembly;
-    DefectReport report(parts, source);
-    for (std::uint32_t i = 0; i < parts.parts.size(); ++i) {
-        const ModelParts::Part& part = parts.parts[i];
-        Mesh mesh = parts.meshes[part.mesh];
-        translate(mesh, part.offset);
-        settings.pieces = shares[i];
-        settings.seed = random.branch(i).bits();
-        Fracture cut = fracture(mesh, settings);
-        report.add(i, cut.shards.empty() ? noAreaDefect : describe(cut.defects));
-
-        const auto first = static_cast<std::uint32_t>(assembly.elements.size());
-        for (const SharedFace& face : cut.faces) {
-            assembly.faces.push_back({first + face.a, first + face.b, face.center, face.normal, face.area});
-        }
-        for (Shard& shard : cut.shards) {
-            const std::string name =
-                part.name.empty() ? "" : concat(part.name, '_', assembly.elements.size() - first);
-            const std::uint32_t shape =
-                addShape({std::move(shard.mesh), std::move(shard.parts)}, shard.mass.center);
-            assembly.elements.push_back({shape, shard.mass, i, name, part.track, shard.mayOverlap});
-        }
-    }
-    report.sendTo(warnings_);
     assembly = finish(std::move(assembly), source);
-    if (const std::string reason = reasonForCount(assembly, wanted, settings.pattern); !reason.empty()) {
-        warnings_.push_back(concat(source, " broke into ", countText(assembly.elements.size(), "piece"),
-                                   ", not ", wanted, "; ", reason));
+    if (const std::string remark = remarkOnCount(assembly, plan); !remark.empty()) {
+        warnings_.push_back(concat(source, ' ', remark));
     }
     return assembly;
+}
+
+std::string Assembler::addShards(Mesh mesh, const ModelParts::Part& part, const PartCut& cut,
+                                 Assembly& assembly) {
+    translate(mesh, part.offset);
+    FractureSettings settings = cut.fracture->settings;
+    settings.pieces = cut.shards;
+    settings.seed = cut.seed;
+    settings.collisionParts = model_.collisions;
+    Fracture broken = fracture(mesh, settings);
+
+    const auto first = static_cast<std::uint32_t>(assembly.elements.size());
+    const auto index = static_cast<std::uint32_t>(assembly.parts.size() - 1);
+    for (const SharedFace& face : broken.faces) {
+        assembly.faces.push_back({first + face.a, first + face.b, face.center, face.normal, face.area});
+    }
+    std::vector<MassProperties> masses;
+    for (Shard& shard : broken.shards) {
+        const std::string name = part.name.empty() ? "" : concat(part.name, '_', masses.size());
+        const std::uint32_t shape =
+            addShape({std::move(shard.mesh), std::move(shard.parts)}, shard.mass.center);
+        assembly.elements.push_back({shape, shard.mass, index, name, part.track, shard.mayOverlap});
+        masses.push_back(shard.mass);
+    }
+    if (cut.chunks > 0) {
+        const auto chunks =
+            gatherChunks(masses, broken.faces, cut.chunks, Random(cut.seed).branch("clusters"));
+        for (std::size_t shard = 0; shard < chunks.size(); ++shard) {
+            assembly.elements[first + shard].chunk = chunks[shard];
+        }
+    }
+    return broken.shards.empty() ? noAreaDefect : describe(broken.defects);
 }
 
 std::uint32_t Assembler::addShape(Shape shape, Vec3 center) {
@@ -220,13 +264,7 @@ Assembly Assembler::finish(Assembly assembly, const std::string& source) const {
     const Vec3 middle = assembly.bounds.center();
     forEachPoint([&](Vec3 point) { assembly.radius = std::max(assembly.radius, length(point - middle)); });
 
-    const Vec3 reference = assembly.elements.front().mass.center;
-    Vec3 moment;
-    for (const Assembly::Element& element : assembly.elements) {
-        assembly.volume += element.mass.volume;
-        moment += (element.mass.center - reference) * element.mass.volume;
-    }
-    assembly.center = reference + moment / assembly.volume;
+    weigh(assembly);
     return assembly;
 }
 

@@ -1,7 +1,7 @@
 // What one copy of a body is made of, before it is sized and placed.
 #pragma once
 
-#include "scene/build/model_parts.hpp"
+#include "scene/build/cut_plan.hpp"
 
 namespace rv::scene {
 
@@ -10,12 +10,24 @@ struct Assembly {
     struct Element {
         std::uint32_t shape = 0; ///< Index in `Model::shapes`.
         MassProperties mass;
-        std::uint32_t part = 0; ///< Shards of one part have the same.
+        std::uint32_t part = 0; ///< Index in `parts`.
         std::string name;
         std::shared_ptr<const Track> track; ///< Of an animated part.
         bool mayOverlap = false;            ///< As in Shard.
+        std::optional<std::uint32_t> chunk; ///< Among those of its part.
     };
 
+    /// One solid as it was modelled, whether it is cut or not.
+    struct Part {
+        std::string node;
+        const Body* ruled = nullptr; ///< As in ModelParts.
+        double volume = 0;
+        Vec3 center; ///< Of mass.
+
+        const Body& keys(const Body& body) const { return ruled != nullptr ? *ruled : body; }
+    };
+
+    std::vector<Part> parts;
     std::vector<Element> elements;
     std::vector<SharedFace> faces; ///< Between the shards of each part.
 
@@ -33,12 +45,12 @@ public:
     /// A round shape cannot collide exactly once it is stretched unevenly, so `faceted` makes it a
     /// polyhedron.
     Assembly fromPrimitive(Primitive primitive, bool faceted);
-    /// `source` starts each warning about the mesh.
-    Assembly fromParts(ModelParts parts, Drive drive, const std::string& source);
-    /// The parts share the shards by volume.
-    Assembly fromFracture(const ModelParts& parts, FractureSettings settings, const std::string& source);
+    /// Cuts the parts that `plan` says to, which is none if it is empty. `source` starts each warning.
+    Assembly fromParts(ModelParts parts, const Body& body, const CutPlan& plan, const std::string& source);
 
 private:
+    /// Returns what is wrong with the part's mesh, if anything.
+    std::string addShards(Mesh mesh, const ModelParts::Part& part, const PartCut& cut, Assembly& assembly);
     /// Moves the shape so that `center` is its origin.
     std::uint32_t addShape(Shape shape, Vec3 center);
     Assembly finish(Assembly assembly, const std::string& source = {}) const;

@@ -42,36 +42,30 @@ void poseAtStart(ModelParts& parts) {
     }
 }
 
-void sizeAtRelease(const Body& body, std::span<Piece> pieces) {
-    double lastRelease = 0;
-    for (const Piece& piece : pieces) {
-        lastRelease = std::max(lastRelease, piece.releaseTime);
+void sizeAtRelease(const Body& body, Piece& piece, double lastRelease) {
+    const double scale = piece.track->at(piece.releaseTime).scale;
+    if (scale < leastScale) {
+        throw Error(Fault::input,
+                    concat("its scale is ", scale, " at its release, at ", secondsText(piece.releaseTime),
+                           ", so there is nothing to simulate; release it while it has a size"));
     }
-    for (Piece& piece : pieces) {
-        const double scale = piece.track->at(piece.releaseTime).scale;
-        if (scale < leastScale) {
-            throw Error(Fault::input,
-                        concat("its scale is ", scale, " at its release, at ", secondsText(piece.releaseTime),
-                               ", so there is nothing to simulate; release it while it has a size"));
-        }
-        const auto isSteady = [&](double time) {
-            return std::abs(piece.track->at(time).scale / scale - 1) < trackRounding;
-        };
-        if (body.options().bonds && !(isSteady(0) && holdsUntil(lastRelease, isSteady))) {
-            throw Error(Fault::input,
-                        R"(its scale changes before its release, which bonds cannot follow; keep one )"
-                        R"(scale, or leave out "bonds")");
-        }
-        if (scale == 1) {
-            continue;
-        }
-        const double growth = scale * scale * scale, heavier = body.mass ? 1 : growth;
-        piece.stretch *= scale;
-        piece.volume *= growth;
-        piece.mass *= heavier;
-        piece.inertia = body.options().inertia ? piece.inertia : piece.inertia * (heavier * scale * scale);
-        piece.track = nestedTrack(piece.track, {.scale = 1 / scale});
+    const auto isSteady = [&](double time) {
+        return std::abs(piece.track->at(time).scale / scale - 1) < trackRounding;
+    };
+    if (body.options().bonds && !(isSteady(0) && holdsUntil(lastRelease, isSteady))) {
+        throw Error(Fault::input,
+                    R"(its scale changes before its release, which bonds cannot follow; keep one )"
+                    R"(scale, or leave out "bonds")");
     }
+    if (scale == 1) {
+        return;
+    }
+    const double growth = scale * scale * scale, heavier = body.mass ? 1 : growth;
+    piece.stretch *= scale;
+    piece.volume *= growth;
+    piece.mass *= heavier;
+    piece.inertia = body.options().inertia ? piece.inertia : piece.inertia * (heavier * scale * scale);
+    piece.track = nestedTrack(piece.track, {.scale = 1 / scale});
 }
 
 bool keepTogether(const Piece& a, const Piece& b) {

@@ -11,8 +11,9 @@ namespace rv::scene {
 /// lie in the body's own axes, where they are cut and bonded.
 void poseAtStart(ModelParts& parts);
 
-/// Gives each piece the size that its track gives it at its release, and its track the scale 1 there.
-void sizeAtRelease(const Body& body, std::span<Piece> pieces);
+/// Gives a piece the size that its track gives it at its release, and its track the scale 1 there.
+/// `lastRelease` is the latest time at which a piece of its body is released.
+void sizeAtRelease(const Body& body, Piece& piece, double lastRelease);
 
 /// Whether two pieces keep their places against each other until both are released, so that a bond can hold
 /// them.

@@ -30,35 +30,35 @@ double signedDistanceTo(const Model& model, const Piece& piece, Vec3 point) {
 /// The pieces of one body, or of one copy of it.
 class PieceRun {
 public:
-    PieceRun(const Model& model, std::uint32_t first, std::uint32_t count)
-        : model_(model), first_(first), count_(count) {}
+    PieceRun(const Model& model, std::span<const std::uint32_t> pieces) : model_(model), pieces_(pieces) {}
 
-    std::uint32_t first() const { return first_; }
-    std::uint32_t count() const { return count_; }
+    PieceRun copy(std::size_t index, std::size_t copies) const {
+        const std::size_t each = pieces_.size() / copies;
+        return {model_, pieces_.subspan(index * each, each)};
+    }
 
     Vec3 center() const {
         Vec3 moment;
         double mass = 0;
-        for (const Piece& piece : std::span(model_.pieces).subspan(first_, count_)) {
-            moment += piece.position * piece.mass;
-            mass += piece.mass;
+        for (const std::uint32_t index : pieces_) {
+            moment += model_.pieces[index].position * model_.pieces[index].mass;
+            mass += model_.pieces[index].mass;
         }
         return moment / mass;
     }
 
     /// The first of those that are nearest, leaving out `taken`. There must be another.
     std::uint32_t nearest(Vec3 point, std::uint32_t taken = noIndex) {
-        if (count_ == 1) {
-            return first_;
+        if (pieces_.size() == 1) {
+            return pieces_[0];
         }
         std::pair best{infinity, noIndex};
         const auto mayBeNearer = [&](const Bounds& box) {
             return std::sqrt(distanceSquared(box, point)) <= std::max(best.first, 0.0);
         };
         tree().search(point, mayBeNearer, [&](std::uint32_t item) {
-            if (first_ + item != taken) {
-                best = std::min(
-                    best, {signedDistanceTo(model_, model_.pieces[first_ + item], point), first_ + item});
+            if (const std::uint32_t piece = pieces_[item]; piece != taken) {
+                best = std::min(best, {signedDistanceTo(model_, model_.pieces[piece], point), piece});
             }
         });
         return best.second;
@@ -67,9 +67,9 @@ public:
 private:
     const BoxTree& tree() {
         if (!tree_) {
-            std::vector<Bounds> boxes(count_);
-            for (std::uint32_t item = 0; item < count_; ++item) {
-                const Piece& piece = model_.pieces[first_ + item];
+            std::vector<Bounds> boxes(pieces_.size());
+            for (std::size_t item = 0; item < pieces_.size(); ++item) {
+                const Piece& piece = model_.pieces[pieces_[item]];
                 for (const Vec3 point : model_.shapes[piece.shape].mesh.positions) {
                     boxes[item].include(worldPointOf(piece, point));
                 }
@@ -80,26 +80,13 @@ private:
     }
 
     const Model& model_;
-    std::uint32_t first_, count_;
+    std::span<const std::uint32_t> pieces_;
     std::optional<BoxTree> tree_;
 };
 
-std::map<std::uint32_t, PieceRun> runsOfBodies(const Model& model) {
-    std::map<std::uint32_t, PieceRun> runs;
-    for (std::uint32_t first = 0, end = 1; first < model.pieces.size(); ++end) {
-        if (end == model.pieces.size() || model.pieces[end].body != model.pieces[first].body) {
-            runs.try_emplace(model.pieces[first].body, model, first, end - first);
-            first = end;
-        }
-    }
-    return runs;
-}
-
 void addLinks(Joint joint, const PieceRun& links, std::uint32_t copies, Model& model) {
-    const std::uint32_t each = links.count() / copies;
     for (std::uint32_t copy = 1; copy < copies; ++copy) {
-        PieceRun before(model, links.first() + (copy - 1) * each, each),
-            after(model, links.first() + copy * each, each);
+        PieceRun before = links.copy(copy - 1, copies), after = links.copy(copy, copies);
         joint.onA = joint.onB = (before.center() + after.center()) / 2;
         joint.a = after.nearest(joint.onA);
         joint.b = before.nearest(joint.onB);
@@ -109,11 +96,11 @@ void addLinks(Joint joint, const PieceRun& links, std::uint32_t copies, Model& m
 
 } // namespace
 
-void addJoints(const SceneContents& contents, Model& model) {
-    if (contents.joints.empty()) {
-        return;
+void addJoints(const SceneContents& contents, std::span<const BodyPieces> bodies, Model& model) {
+    std::map<std::uint32_t, PieceRun> runs;
+    for (const BodyPieces& body : bodies) {
+        runs.try_emplace(body.body, model, body.pieces);
     }
-    std::map<std::uint32_t, PieceRun> runs = runsOfBodies(model);
     for (std::uint32_t index = 0; index < contents.joints.size(); ++index) {
         const SceneJoint& stated = contents.joints[index];
         const Vec3 across = perpendicular(stated.axis);

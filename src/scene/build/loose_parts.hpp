@@ -2,18 +2,20 @@
 // table.
 #pragma once
 
-#include "scene/build/copies.hpp"
+#include "geometry/disjoint_sets.hpp"
+#include "scene/build/sources.hpp"
 
 namespace rv::scene {
 
-struct LooseParts {
-    std::vector<SharedFace> bridges; ///< Across the small gaps, in the assembly's axes.
-    std::string complaint;           ///< Names what is too far off for that. Empty if nothing is.
-};
+// Both take the bonded `pieces` of one copy of a body, and the `groups` into which bonds have joined all the
+// model's pieces.
 
-/// `faces` join the body's `pieceCount` pieces, of which those of `copy` come first. `firstPiece` is the
-/// number of the first in the model.
-LooseParts findLooseParts(const Body& body, const Copy& copy, std::span<const SharedFace> faces,
-                          std::size_t pieceCount, std::size_t firstPiece, const Model& model);
+/// Faces across the small gaps between different groups.
+std::vector<SharedFace> findBridges(std::span<const std::uint32_t> pieces, DisjointSets& groups,
+                                    std::span<const PieceSource> sources, const Model& model);
+
+/// Names the groups other than the largest, to follow "bonds" in a warning. Empty if there are none.
+std::string describeLooseParts(std::span<const std::uint32_t> pieces, DisjointSets& groups,
+                               std::span<const PieceSource> sources, const Model& model);
 
 } // namespace rv::scene

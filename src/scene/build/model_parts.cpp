@@ -5,6 +5,7 @@
 #include "geometry/triangle.hpp"
 #include "scene/build/handover.hpp"
 #include "scene/build/tracks.hpp"
+#include "scene/rules.hpp"
 
 #include <map>
 
@@ -62,7 +63,8 @@ Mesh joinNodes(const ModelFile& model, const Mat3& toScene) {
 }
 
 /// Each island is named after the node that its first triangle came from.
-ModelParts islandsOf(const ModelFile& model, const Mesh& whole) {
+ModelParts islandsOf(const Body& body, const Mesh& whole) {
+    const ModelFile& model = *body.model;
     const auto corners = [](const Mesh& mesh, std::size_t triangle) {
         const Triangle& at = mesh.triangles[triangle];
         return std::array{mesh.positions[at[0]], mesh.positions[at[1]], mesh.positions[at[2]]};
@@ -78,6 +80,10 @@ ModelParts islandsOf(const ModelFile& model, const Mesh& whole) {
         }
         result.parts.push_back(
             {static_cast<std::uint32_t>(result.parts.size()), {}, model.nodes[node].name, {}});
+        if (const auto& ruled = body.options().ruled) {
+            result.parts.back().ruled =
+                &ruled->keysOf(static_cast<std::uint32_t>(node), slotsByArea(island).front());
+        }
     }
     return result;
 }
@@ -87,9 +93,10 @@ ModelParts nodesOf(const Body& body, const FileSpace& space, const Timing& timin
     std::vector<NodeMotion> motions;
     if (const auto& animation = body.options().animation) {
         // What is simulated, or comes round again, depends on more than the baked frames.
-        const bool fromStart = body.drive() == Drive::simulated || body.options().animationRepeats;
+        const bool fromStart = body.anyPart(&Body::isSimulated) || body.options().animationRepeats;
         const TimeSpan shown = timing.simulatedSpan(timing.frames - 1);
-        motions = rigidMotions(model, animation->clip, fromStart ? 0 : shown.earliest, shown.latest, warnings);
+        motions =
+            rigidMotions(model, animation->clip, fromStart ? 0 : shown.earliest, shown.latest, warnings);
     }
     ModelParts result;
     std::map<std::pair<std::uint32_t, std::array<double, 9>>, std::uint32_t> known;
@@ -110,12 +117,15 @@ ModelParts nodesOf(const Body& body, const FileSpace& space, const Timing& timin
                                     node.name,
                                     convertedTrack(motions[i].track, space.axes, space.metresPerUnit)});
         }
+        if (const auto& ruled = body.options().ruled) {
+            result.parts.back().ruled = &ruled->keysOf(static_cast<std::uint32_t>(i));
+        }
         if (const auto& animation = body.options().animation; animation && body.options().animationRepeats) {
             TrackPtr& track = result.parts.back().track;
             track = repeatedTrack(track, animation->clip.start, animation->clip.end);
         }
     }
-    if (!motions.empty() && body.drive() == Drive::simulated) {
+    if (!motions.empty() && body.anyPart(&Body::isSimulated)) {
         poseAtStart(result);
     }
     return result;
@@ -131,7 +141,7 @@ ModelParts divideModel(const Body& body, const Timing& timing, Warnings& warning
     }
     Mesh whole = joinNodes(*body.model, space.linear());
     if (body.options().parts == Parts::islands) {
-        return islandsOf(*body.model, whole);
+        return islandsOf(body, whole);
     }
     ModelParts result{{}, {{}}};
     result.meshes.push_back(std::move(whole));

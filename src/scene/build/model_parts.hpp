@@ -12,6 +12,9 @@ struct ModelParts {
         Vec3 offset;
         std::string name;
         std::shared_ptr<const Track> track;
+        const Body* ruled = nullptr; ///< What rules make of the body's keys. Null if it has none.
+
+        const Body& keys(const Body& body) const { return ruled != nullptr ? *ruled : body; }
     };
 
     std::vector<Mesh> meshes;

@@ -24,22 +24,46 @@ Color drawColor(const Palette& palette, const Random& random) {
     return {blend(&Color::r), blend(&Color::g), blend(&Color::b), blend(&Color::a)};
 }
 
-/// Also sets the constant load, which pieces share as they do a stated mass.
-void setMass(Piece& piece, const Body& body, const Copy& copy, const MassProperties& unit,
-             const Random& random) {
+/// What the parts that share a body's own `mass` would weigh in their materials.
+double weightOfSharers(const Body& body, const Assembly& assembly) {
+    double weight = 0;
+    for (const Assembly::Part& part : assembly.parts) {
+        if (const Body& keys = part.keys(body);
+            keys.mass && !keys.options().eachPart.mass && keys.drive() != Drive::fixed) {
+            weight += keys.substance.density * part.volume;
+        }
+    }
+    return weight;
+}
+
+/// Also sets the constant load. `sharedWeight` is that of weightOfSharers, for a body with rules.
+void setMass(Piece& piece, const Body& body, const Copy& copy, const Assembly::Element& element,
+             double sharedWeight, const Random& random) {
     const BodyOptions& options = body.options();
-    const MassProperties solid = stretched(unit, copy.shape.stretch);
-    const double share = unit.volume / copy.shape.assembly->volume;
+    const EachPart& each = options.eachPart;
+    const Assembly& assembly = *copy.shape.assembly;
+    const MassProperties solid = stretched(element.mass, copy.shape.stretch);
+    const auto shareOf = [&](bool ofPart) {
+        return element.mass.volume / (ofPart ? assembly.parts[element.part].volume : assembly.volume);
+    };
     piece.volume = solid.volume;
-    piece.mass = body.mass ? body.mass->draw(copy.random, "mass") * share
-                           : drawOr(body.density, body.substance.density, random, "density") * solid.volume;
+    if (!body.mass) {
+        piece.mass = drawOr(body.density, body.substance.density, random, "density") * solid.volume;
+    } else if (each.mass) {
+        piece.mass = body.mass->draw(copy.random.branch("part").branch(element.part), "mass") * shareOf(true);
+    } else {
+        piece.mass =
+            body.mass->draw(copy.random, "mass") *
+            (sharedWeight > 0 ? body.substance.density * element.mass.volume / sharedWeight : shareOf(false));
+    }
     piece.inertia = solid.inertia * (piece.mass / solid.volume);
     if (options.inertia) {
         const auto* moments = std::get_if<Ranged<Vec3>>(&*options.inertia);
         piece.inertia = moments != nullptr ? Mat3::diagonal(moments->draw(random, "inertia"))
                                            : std::get<Mat3>(*options.inertia);
     }
-    piece.load = {options.force.draw(random, "force") * share, options.torque.draw(random, "torque") * share};
+    piece.load = {options.force.draw(random, "force") * shareOf(each.force),
+                  options.torque.draw(random, "torque") * shareOf(each.torque)};
 }
 
 /// Shards and parts move with their copy as one rigid body. Loose ones add their own draws to that.
@@ -93,40 +117,65 @@ void setTraits(Piece& piece, const Body& body, const Random& random) {
     }
 }
 
+void setPiece(Piece& piece, const Body& keys, const Copy& copy, std::size_t index, double sharedWeight) {
+    const Assembly& assembly = *copy.shape.assembly;
+    const Assembly::Element& element = assembly.elements[index];
+    const Random random = copy.random.branch(index);
+    piece.shape = element.shape;
+    piece.stretch = copy.shape.stretch;
+    piece.drive = keys.drive();
+    setMass(piece, keys, copy, element, sharedWeight, random);
+    setPlace(piece, keys, copy, element);
+    setTraits(piece, keys, random);
+    if (piece.drive == Drive::simulated && !piece.track) {
+        const Vec3 pivot =
+            keys.options().eachPart.spin ? assembly.parts[element.part].center : assembly.center;
+        setVelocity(piece, keys, copy, multiplyEach(element.mass.center - pivot, piece.stretch), random);
+        piece.asleep = keys.options().asleep;
+    }
+    if (piece.drive == Drive::simulated) {
+        piece.releaseTime = keys.options().release.time.draw(random, "release");
+    }
+}
+
 } // namespace
 
-void addPieces(const Body& body, std::uint32_t index, std::span<const Copy> copies,
-               std::vector<Piece>& pieces) {
-    const std::size_t first = pieces.size();
+void PieceMaker::add(const Body& body, std::uint32_t index, std::span<const Copy> copies, bool baked) {
+    const double sharedWeight = body.options().ruled ? weightOfSharers(body, *copies[0].shape.assembly) : 0;
+    std::uint32_t number = 0;
     for (const Copy& copy : copies) {
         const Assembly& assembly = *copy.shape.assembly;
         const bool alone = copies.size() == 1 && assembly.elements.size() == 1;
-        for (std::size_t i = 0; i < assembly.elements.size(); ++i) {
+        for (std::size_t i = 0; i < assembly.elements.size(); ++i, ++number) {
             const Assembly::Element& element = assembly.elements[i];
-            const Random random = copy.random.branch(i);
-            Piece& piece = pieces.emplace_back();
+            const Assembly::Part& part = assembly.parts[element.part];
+            const Body& keys = part.keys(body);
+            if (keys.isBaked() != baked) {
+                continue;
+            }
+            solids_ += i == 0 || assembly.elements[i - 1].part != element.part ? 1 : 0;
+            sources_.push_back({&keys, &assembly, number});
+            Piece& piece = model_.pieces.emplace_back();
             piece.body = index;
+            piece.solid = solids_ - 1;
+            piece.origin = originOf(part.node, keys.material);
             if (!element.name.empty()) {
                 piece.name = element.name;
             } else if (!body.name.empty()) {
-                piece.name = alone ? body.name : concat(body.name, '_', pieces.size() - 1 - first);
+                piece.name = alone ? body.name : concat(body.name, '_', number);
             }
-            piece.shape = element.shape;
-            piece.stretch = copy.shape.stretch;
-            piece.drive = body.drive();
-            setMass(piece, body, copy, element.mass, random);
-            setPlace(piece, body, copy, element);
-            setTraits(piece, body, random);
-            if (piece.drive == Drive::simulated && !piece.track) {
-                setVelocity(piece, body, copy,
-                            multiplyEach(element.mass.center - assembly.center, piece.stretch), random);
-                piece.asleep = body.options().asleep;
-            }
-            if (piece.drive == Drive::simulated) {
-                piece.releaseTime = body.options().release.time.draw(random, "release");
-            }
+            setPiece(piece, keys, copy, i, sharedWeight);
         }
     }
+}
+
+std::uint32_t PieceMaker::originOf(const std::string& node, const std::string& material) {
+    const auto [entry, isNew] =
+        origins_.try_emplace({node, material}, static_cast<std::uint32_t>(origins_.size()));
+    if (isNew) {
+        model_.origins.push_back({node, material});
+    }
+    return entry->second;
 }
 
 } // namespace rv::scene

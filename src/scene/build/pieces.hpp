@@ -1,21 +1,29 @@
-// The pieces of one body: their mass, motion and surfaces, and what holds them.
+// The pieces of a body: their mass, motion and surfaces.
 #pragma once
 
 #include "scene/build/copies.hpp"
+#include "scene/build/sources.hpp"
 
 namespace rv::scene {
 
-/// Adds a piece for each element of each copy, in that order.
-void addPieces(const Body& body, std::uint32_t index, std::span<const Copy> copies,
-               std::vector<Piece>& pieces);
+class PieceMaker {
+public:
+    explicit PieceMaker(Model& model) : model_(model) {}
 
-// The next three take the pieces from `first` to the end of the model's as those of `body`.
+    /// Adds a piece for each element of each copy, in that order, of those that are `baked` or those that are
+    /// not.
+    void add(const Body& body, std::uint32_t index, std::span<const Copy> copies, bool baked);
 
-/// Delays each piece by the time that the body's release takes to reach it.
-void sweepRelease(const Body& body, std::size_t first, Model& model);
-/// Returns how many pieces were pinned.
-std::size_t anchorPieces(const Body& body, std::size_t first, Model& model);
-/// Returns what is amiss, to follow "bonds" in a warning; empty if nothing is.
-std::string bondPieces(const Body& body, std::span<const Copy> copies, std::size_t first, Model& model);
+    /// One for each piece of the model.
+    std::span<const PieceSource> sources() const { return sources_; }
+
+private:
+    std::uint32_t originOf(const std::string& node, const std::string& material);
+
+    Model& model_;
+    std::vector<PieceSource> sources_;
+    std::uint32_t solids_ = 0;
+    std::map<std::pair<std::string, std::string>, std::uint32_t> origins_{{{}, 0}};
+};
 
 } // namespace rv::scene

@@ -44,13 +44,60 @@ std::string shapeLabel(const Body& body, std::size_t index) {
                       : concat("bodies[", index, "].shape");
 }
 
+/// A shape is cut at its typical size, where the cells come out as the user asked.
+struct TypicalShape {
+    TypicalShape(const Body& body, const Random& bodyRandom) {
+        const DrawnSolid solid =
+            typicalSolid(body.shape.solid, fractureRandom(body.options().fracture.get(), bodyRandom));
+        form = solid.form;
+        stretch = multiplyEach(solid.stretch, body.scale.middle());
+    }
+
+    ModelParts partsOf(const Body& body, const Timing& timing, Warnings& warnings) const {
+        ModelParts parts = body.model ? divideModel(body, timing, warnings)
+                                      : ModelParts{{makeUnitSolid(body.shape, form).mesh}, {{}}};
+        checkFinalSize(multiplyEach(sizeOfParts(parts), stretch));
+        for (Mesh& each : parts.meshes) {
+            transform(each, Mat3::diagonal(stretch));
+        }
+        for (ModelParts::Part& part : parts.parts) {
+            part.offset = multiplyEach(part.offset, stretch);
+            part.track = part.track ? placedTrack({.scale = stretch.x}, part.track, {}) : nullptr;
+        }
+        return parts;
+    }
+
+    double form = 0;
+    Vec3 stretch;
+};
+
 } // namespace
+
+std::uint64_t bakedPiecesAskedFor(const Body& body, const Timing& timing, const Random& bodyRandom) {
+    const auto isCounted = [](const BodyFracture* fracture) {
+        return fracture != nullptr && fracture->settings.pattern != SeedPattern::listed;
+    };
+    const BodyFracture* own = body.options().fracture.get();
+    if (!body.options().ruled && !(own != nullptr && own->size)) {
+        return !body.isBaked() ? 0 : (isCounted(own) ? own->settings.pieces : 1);
+    }
+    Warnings repeatedLater;
+    const ModelParts parts = TypicalShape(body, bodyRandom).partsOf(body, timing, repeatedLater);
+    const CutPlan plan = planCuts(body, parts, bodyRandom, bodyRandom);
+    std::uint64_t pieces = 0;
+    for (std::size_t i = 0; i < parts.parts.size(); ++i) {
+        if (parts.parts[i].keys(body).isBaked()) {
+            pieces += isCounted(plan.parts[i].fracture) ? plan.parts[i].shards : 1;
+        }
+    }
+    return pieces;
+}
 
 SizedAssembly ShapeLibrary::draw(const Body& body, std::size_t index, const Random& bodyRandom,
                                  const Random& copyRandom) {
     const DrawnSolid solid = drawSolid(body.shape.solid, copyRandom);
     SizedAssembly sized{nullptr, multiplyEach(solid.stretch, body.scale.draw(copyRandom, "scale"))};
-    if (body.options().fracture) {
+    if (body.anyPart(&Body::isCut)) {
         const SizedAssembly typical = fractured(body, index, bodyRandom);
         const bool varies = body.scale.varies() || body.shape.solid.size.varies();
         sized = {typical.assembly, varies ? divideEach(sized.stretch, typical.stretch) : Vec3{1, 1, 1}};
@@ -89,6 +136,7 @@ const Assembly& ShapeLibrary::primitive(const BodyShape& shape, double form, boo
 const Assembly& ShapeLibrary::mesh(const Body& body, std::size_t index) {
     const BodyOptions& options = body.options();
     ModelKey key{body.model.get(),
+                 options.ruled.get(),
                  options.metresPerUnit,
                  options.upAxis,
                  options.parts,
@@ -97,57 +145,46 @@ const Assembly& ShapeLibrary::mesh(const Body& body, std::size_t index) {
                  options.animation ? std::optional(options.animation->clip.animations) : std::nullopt};
     auto found = meshes_.find(key);
     if (found == meshes_.end()) {
-        ModelParts parts = readParts(body, index);
+        warnOfDroppedUvSets(body, index);
+        ModelParts parts = divideModel(body, model_.timing, warnings_);
         checkFinalSize(multiplyEach(sizeOfParts(parts), body.scale.middle()));
         found = meshes_
                     .emplace(std::move(key),
-                             assembler_.fromParts(std::move(parts), body.drive(), shapeLabel(body, index)))
+                             assembler_.fromParts(std::move(parts), body, {}, shapeLabel(body, index)))
                     .first;
     }
     return found->second;
 }
 
-/// A shape is cut at its typical size, where the cells come out as the user asked. That size is the stretch
-/// returned.
+/// The stretch returned is the size at which it was cut.
 SizedAssembly ShapeLibrary::fractured(const Body& body, std::size_t index, const Random& bodyRandom) {
-    const BodyFracture& fracture = *body.options().fracture;
-    const Random random = fracture.seed ? Random(*fracture.seed) : bodyRandom.branch("fracture");
-    const DrawnSolid solid = typicalSolid(body.shape.solid, random);
-    const Vec3 stretch = multiplyEach(solid.stretch, body.scale.middle());
+    const TypicalShape typical(body, bodyRandom);
     auto found = fractures_.find(index);
     if (found == fractures_.end()) {
-        const Primitive whole = body.model ? Primitive{} : makeUnitSolid(body.shape, solid.form);
-        ModelParts parts = body.model ? readParts(body, index) : ModelParts{{whole.mesh}, {{}}};
-        checkFinalSize(multiplyEach(sizeOfParts(parts), stretch));
-        for (Mesh& each : parts.meshes) {
-            transform(each, Mat3::diagonal(stretch));
-        }
-        for (ModelParts::Part& part : parts.parts) {
-            part.offset = multiplyEach(part.offset, stretch);
-            part.track = part.track ? placedTrack({.scale = stretch.x}, part.track, {}) : nullptr;
-        }
-        FractureSettings settings = fracture.settings;
-        settings.seed = Random(random).bits();
-        Assembly shards = assembler_.fromFracture(parts, std::move(settings), shapeLabel(body, index));
+        warnOfDroppedUvSets(body, index);
+        ModelParts parts = typical.partsOf(body, model_.timing, warnings_);
+        const CutPlan plan = planCuts(body, parts, Random(model_.seed), bodyRandom);
+        Assembly shards = assembler_.fromParts(std::move(parts), body, plan, shapeLabel(body, index));
         const Solid::Kind kind = body.shape.solid.kind;
         const bool round =
             kind == Solid::Kind::sphere || kind == Solid::Kind::capsule || kind == Solid::Kind::cylinder;
-        if (round && fracture.settings.thickness == 0) {
-            spreadExactVolume(stretched(whole.mass, stretch).volume, shards);
+        if (round && body.options().fracture->settings.thickness == 0) {
+            spreadExactVolume(stretched(makeUnitSolid(body.shape, typical.form).mass, typical.stretch).volume,
+                              shards);
         }
         found = fractures_.emplace(index, std::move(shards)).first;
     }
-    return {&found->second, stretch};
+    return {&found->second, typical.stretch};
 }
 
-ModelParts ShapeLibrary::readParts(const Body& body, std::size_t index) {
-    const ModelFile& file = *body.model;
-    if (file.droppedUvSets > 0 && body.isBaked() && reportedUvSets_.insert(file.path).second) {
+void ShapeLibrary::warnOfDroppedUvSets(const Body& body, std::size_t index) {
+    if (body.model && body.model->droppedUvSets > 0 && body.anyPart(&Body::isBaked) &&
+        reportedUvSets_.insert(body.model->path).second) {
         warnings_.push_back(
-            concat(shapeLabel(body, index), " loses ", countText(file.droppedUvSets, "UV set"),
-                   ": only the first is kept, since a VAT stores its own data in the next three"));
+            concat(shapeLabel(body, index), " loses ", countText(body.model->droppedUvSets, "UV set"),
+                   ": only the one that its maps use is kept, or else the first, since a VAT stores "
+                   "its own data in the next three"));
     }
-    return divideModel(body, model_.timing, warnings_);
 }
 
 } // namespace rv::scene

@@ -17,6 +17,10 @@ struct SizedAssembly {
     Vec3 size() const { return multiplyEach(assembly->bounds.size(), stretch); }
 };
 
+/// How many pieces each copy of a body is to bake, without cutting it. Listed seeds ask for one piece of each
+/// part, since any number of them may lie outside it.
+std::uint64_t bakedPiecesAskedFor(const Body& body, const Timing& timing, const Random& bodyRandom);
+
 class ShapeLibrary {
 public:
     ShapeLibrary(Model& model, Warnings& warnings)
@@ -30,13 +34,14 @@ private:
     /// Kind, segments, form, whether faceted, and the coordinates of a hull.
     using PrimitiveKey = std::tuple<Solid::Kind, std::uint32_t, double, bool, std::vector<double>>;
     /// It is only looked up, so the order of the pointers does not matter.
-    using ModelKey = std::tuple<const ModelFile*, std::optional<double>, std::optional<UpAxis>, Parts, Drive,
-                                bool, std::optional<std::vector<std::uint32_t>>>;
+    using ModelKey =
+        std::tuple<const ModelFile*, const RuledParts*, std::optional<double>, std::optional<UpAxis>, Parts,
+                   Drive, bool, std::optional<std::vector<std::uint32_t>>>;
 
     const Assembly& primitive(const BodyShape& shape, double form, bool faceted);
     const Assembly& mesh(const Body& body, std::size_t index);
     SizedAssembly fractured(const Body& body, std::size_t index, const Random& bodyRandom);
-    ModelParts readParts(const Body& body, std::size_t index);
+    void warnOfDroppedUvSets(const Body& body, std::size_t index);
 
     Model& model_;
     Warnings& warnings_;

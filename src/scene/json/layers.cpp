@@ -175,6 +175,7 @@ std::optional<std::size_t> rivalSetOf(std::string_view key) {
         {"orientation", "rotation_degrees"},
         {"angular_velocity", "body_angular_velocity"},
         {"grid", "scatter", "path"},
+        {"pieces", "size"},
         {"impact", "grain", "radial", "seeds"}};
     for (std::size_t set = 0; set < sets.size(); ++set) {
         if (std::find(sets[set].begin(), sets[set].end(), key) != sets[set].end()) {

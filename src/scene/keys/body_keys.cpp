@@ -131,9 +131,12 @@ void checkBodyOptions(const Body& body, const Value& value) {
         refuseIf(options.upAxis.has_value(), "up_axis", reason);
         refuseIf(options.include.has_value(), "include", reason);
         refuseIf(options.exclude.has_value(), "exclude", reason);
+        refuseIf(!options.rules.empty(), "rules", reason);
         refuseIf(options.parts != Parts::whole, "parts", reason);
         refuseIf(options.animation.has_value(), "animation", reason);
     }
+    refuseIf(!options.rules.empty() && options.parts == Parts::whole, "parts",
+             R"(rules are for the parts of a body, so it must be "nodes" or "islands")");
     refuseIf(options.fixed && (options.keyframes || options.animation), "static",
              R"(a static body cannot move; "export": false keeps a moving one out of the bake)");
     if (body.drive() != Drive::simulated) {
@@ -162,6 +165,9 @@ void finishBody(Body& body, const Value& value) {
     body.spinsInOwnAxes = value.has("body_angular_velocity");
     if (body.ownOptions) {
         body.ownOptions->statesRelease = value.has("release");
+        if (!body.options().rules.empty() && !value.has("parts")) {
+            body.ownOptions->parts = Parts::nodes;
+        }
         checkBodyOptions(body, value);
     }
 }
@@ -176,6 +182,14 @@ std::string checkedBodyName(std::string name, const Value& value) {
 }
 
 Type<Body> makeBodyType() {
+    Fields<Body> fields = bodyFields();
+    addOptionFields(fields, {rulesField()});
+    return record(std::move(fields), finishBody);
+}
+
+} // namespace
+
+Fields<Body> bodyFields() {
     Fields<Body> fields{
         field("shape", &Body::shape, shapeType(), R"(For example {"box": [1, 2, 3]}.)").required(),
         field("name", &Body::name, convert(text("text"), checkedBodyName),
@@ -187,10 +201,8 @@ Type<Body> makeBodyType() {
     addOptionFields(fields, copyFields());
     addOptionFields(fields, driveFields());
     addOptionFields(fields, destructionFields());
-    return record(std::move(fields), finishBody);
+    return fields;
 }
-
-} // namespace
 
 const Type<Body>& bodyType() {
     static const Type<Body> type = makeBodyType();

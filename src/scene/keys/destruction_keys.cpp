@@ -4,35 +4,70 @@
 namespace rv::scene {
 namespace {
 
-Type<BodyFracture> fractureType() {
+Fields<BodyFracture> fractureFields() {
     Fields<BodyFracture> fields;
     addFields(fields, &BodyFracture::settings,
               {field("pieces", &FractureSettings::pieces, whole({1, limits::shardsPerBody}),
-                     "Met closely: a cell may fall into lumps, and slivers join a neighbour.")});
+                     "Met closely: a cell may fall into lumps, and slivers join a neighbour. The parts of a "
+                     "body share them by volume; in a rule they are for each part.")});
+    fields.push_back(field("size", &BodyFracture::size, number(sizes),
+                           "In place of `pieces`: the cube root of a shard's mean volume, or for a sheet the "
+                           "root of its area."));
     addFields(fields, cutFields());
-    return record(
-        std::move(fields), +[](BodyFracture& fracture, const Value& value) {
-            if (value.has("seeds")) {
-                if (value.has("pieces")) {
-                    value.fail(
-                        R"(has both "pieces" and "seeds"; each seed makes one piece, so keep one of them)");
-                }
-                fracture.settings.pieces = static_cast<std::uint32_t>(fracture.settings.points.size());
-            }
-        });
+    fields.push_back(field("clusters", &BodyFracture::clusters, whole({0, limits::shardsPerBody}),
+                           "Gathers the shards into this many chunks, which `bonds.inner_strength` holds "
+                           "together. They are shared out as `pieces` are."));
+    return fields;
 }
 
-Type<std::optional<Bonding>> bondsType() {
-    using Result = std::optional<Bonding>;
-    const auto bonding = record<Bonding>(
-        {field("strength", &Bonding::strength, ranged(number(strengths)),
-               "The stress that breaks a bond, over the face that two pieces share. By default the "
-               "material's."),
-         field("gap", &Bonding::gap, number(sizes),
-               "The widest gap that is bonded between parts or copies, up to their size. By default 3% of "
-               "it.")});
-    return either(convert(flag(), [](bool bonded) { return bonded ? Result(Bonding{}) : std::nullopt; }),
-                  convert(bonding, [](const Bonding& bonds) { return Result(bonds); }));
+/// Of `pieces`, `size` and `seeds`, the one that is stated ends any that came before.
+void settleShardCount(BodyFracture& fracture, const Value& value) {
+    FractureSettings& settings = fracture.settings;
+    for (const char* key : {"pieces", "size"}) {
+        if (value.has(key) && value.has("seeds")) {
+            value.fail(concat("has both ", quote(key),
+                              R"( and "seeds"; each seed makes one piece, so keep one of them)"));
+        }
+        if (value.has(key) && settings.pattern == SeedPattern::listed) {
+            settings.pattern = SeedPattern::uniform;
+            settings.points.clear();
+        }
+    }
+    if (value.has("pieces") || value.has("seeds")) {
+        fracture.size.reset();
+    }
+    if (value.has("seeds")) {
+        settings.pieces = static_cast<std::uint32_t>(settings.points.size());
+    }
+}
+
+/// A key that is false, true for the defaults, or an object. The object changes only the keys that it states,
+/// so that a rule can add to its body's. `Holder` is an optional T or a pointer to one.
+template <typename T, typename Holder>
+Field<BodyOptions> switchField(const char* name, Holder BodyOptions::*member, Fields<T> fields,
+                               const char* help, void (*finish)(T&, const Value&) = nullptr) {
+    const SyntaxPtr syntax =
+        alternativesSyntax(Syntax::Kind::either, {flag().syntax, record(std::move(fields)).syntax});
+    const auto read = [syntax, member, finish](const Value& value, void* options) {
+        Holder& held = static_cast<BodyOptions*>(options)->*member;
+        T changed;
+        if (readAlternative(value, *syntax) == 1) {
+            changed = held ? *held : changed;
+            readRecord(value, *syntax->parts[1], &changed);
+            if (finish != nullptr) {
+                finish(changed, value);
+            }
+        } else if (!readFlag(value, *syntax->parts[0])) {
+            held.reset();
+            return;
+        }
+        if constexpr (std::is_same_v<Holder, std::optional<T>>) {
+            held = std::move(changed);
+        } else {
+            held = std::make_shared<const T>(std::move(changed));
+        }
+    };
+    return Field<BodyOptions>{makeKey(name, syntax, help, read)}.byDefault("false");
 }
 
 template <typename T>
@@ -64,11 +99,10 @@ Type<BodyLife> lifeType() {
 } // namespace
 
 Fields<BodyOptions> destructionFields() {
-    return {field("fracture", &BodyOptions::fracture, shared(fractureType()),
-                  "Cuts the shape into shards. All copies share one pattern."),
-            field("bonds", &BodyOptions::bonds, bondsType(),
-                  "Glues the body's shards, parts and copies where they touch.")
-                .byDefault("false"),
+    return {switchField("fracture", &BodyOptions::fracture, fractureFields(),
+                        "Cuts the shape into shards. All copies share one pattern.", settleShardCount),
+            switchField("bonds", &BodyOptions::bonds, bondFields(),
+                        "Glues the body's shards, parts and copies where they touch or overlap."),
             field("anchors", &BodyOptions::anchors, list(region(), "a list of boxes", 0, 1000),
                   "Pins to the world each piece whose bounding box reaches into one of these."),
             field("life", &BodyOptions::life, shared(lifeType()),

@@ -33,7 +33,9 @@ Type<SceneJoint> jointType();
 Type<BodyShape> shapeType();
 Type<Color> colorType();
 Type<Palette> paletteType();
-/// For patterns.hpp: one pattern, or a list.
+/// For patterns.hpp.
+Type<std::string> patternType();
+/// One of those, or a list.
 Type<std::vector<std::string>> patternsType();
 /// Three sizes, or one for all three, or a range of either.
 Type<Ranged<Vec3>> sizeType(Span span);
@@ -44,12 +46,21 @@ Fields<BodyOptions> copyFields();
 Fields<BodyOptions> driveFields();
 Fields<BodyOptions> destructionFields();
 Fields<BodyFracture> cutFields();
+Fields<Bonding> bondFields();
+Type<std::vector<SceneBonding>> sceneBondsType();
+
+/// All the keys of a body but `rules`.
+Fields<Body> bodyFields();
+Field<BodyOptions> rulesField();
+/// Lays the keys of a rule over those that a part has so far.
+void readRuleOver(Body& part, const Value& rule);
 
 inline constexpr Span densities{1e-6, 1e9, "kg/m^3", "concrete is about 2400"};
 inline constexpr Span frictions{0, 100, "", "ice is about 0.05, rubber about 1"};
 inline constexpr Span restitutions{0, 1, "", "0 does not bounce, 1 loses no speed"};
 inline constexpr Span rollingResistances{0, 10, "", "rubble is about 0.1"};
 inline constexpr Span strengths{1e-6, 1e18, "Pa", "mortar is about 2e5"};
+inline constexpr Span bendAngles{0, 180, "degrees", "0 is brittle"};
 inline constexpr Span angles{-1e9, 1e9, "degrees"};
 
 /// Refuses a list of keys that is not in order of time.

@@ -51,6 +51,7 @@ Type<SubstanceChanges> substanceType() {
         field("density", &SubstanceChanges::density, number(densities), "As for a body.")};
     addFields(fields, surfaceFields());
     fields.push_back(field("strength", &SubstanceChanges::strength, number(strengths), "Of bonds."));
+    fields.push_back(field("bend_degrees", &SubstanceChanges::bendDegrees, number(bendAngles), "Of bonds."));
     return record(std::move(fields));
 }
 
@@ -136,6 +137,8 @@ Fields<SceneContents> fixedSceneFields() {
          field("bodies", &SceneContents::bodies, list(bodyType(), "a list of bodies", 1, limits::pieces),
                "Pieces are numbered in this order: body, then copy, then part or shard.")
              .required(),
+         field("bonds", &SceneContents::bonds, sceneBondsType(),
+               "Glues different bodies where they touch. The later entry wins."),
          field("joints", &SceneContents::joints, list(jointType(), "a list of joints", 0, limits::joints),
                "Each is an object whose one key names the kind."),
          field("poses", &SceneContents::poseFile, filePath(),

@@ -127,16 +127,20 @@ Type<Palette> paletteType() {
     return either(rangeOf<Palette>(colorType()), picks);
 }
 
-Type<std::vector<std::string>> patternsType() {
-    static constexpr std::size_t mostPatterns = 1000, longestPattern = 1000;
+Type<std::string> patternType() {
+    static constexpr std::size_t longestPattern = 1000;
     const auto checked = [](std::string pattern, const Value& value) {
         if (pattern.size() > longestPattern) {
             value.refuse(concat("the limit for a pattern is ", longestPattern, " bytes"));
         }
         return pattern;
     };
-    return oneOrMore(convert(text("a name, in which * and ? are wild"), checked), "a list of them",
-                     mostPatterns);
+    return convert(text("a name, in which * and ? are wild"), checked);
+}
+
+Type<std::vector<std::string>> patternsType() {
+    constexpr std::size_t mostPatterns = 1000;
+    return oneOrMore(patternType(), "a list of them", mostPatterns);
 }
 
 Fields<BodyOptions> modelFields() {

@@ -90,8 +90,9 @@ Likeness likeness(const Json& json, const Syntax& syntax) {
     const std::string_view name = member.json().key;
     // A key that belongs one level down, such as `target` beside `output`, is a commoner slip than a typo.
     for (const Key& key : record.keys) {
-        if (findKey(*key.syntax, name) != key.syntax->keys.end() &&
-            suggestion(name, names).starts_with("use")) {
+        const Syntax& inner =
+            key.syntax->kind == Syntax::Kind::either ? *key.syntax->parts.back() : *key.syntax;
+        if (findKey(inner, name) != inner.keys.end() && suggestion(name, names).starts_with("use")) {
             member.fail(concat("is not a known key; did you mean ", quote(concat(key.name, '.', name)), '?'));
         }
     }

@@ -26,6 +26,7 @@ struct Key {
     std::string help;
     std::string fallback; ///< The default as JSON, where one value says it.
     bool required = false;
+    bool listedElsewhere = false; ///< The reference has its rows in another place.
     std::optional<std::size_t> rivalSet;
     std::function<void(const Value&, void* owner)> read;
 };

@@ -154,11 +154,17 @@ Type<Ranged<Vec3>> ranged(const Type<Vec3>& type) {
     });
 }
 
+Fields<Bounds> regionFields() {
+    return {field("min", &Bounds::low, vector(coordinates), "The lowest corner, in the world.").required(),
+            field("max", &Bounds::high, vector(coordinates), "The highest corner.").required()};
+}
+
+void checkRegion(Bounds& box, const Value& value) {
+    requireOrder(minEach(box.low, box.high) == box.low, value);
+}
+
 Type<Bounds> region() {
-    return record<Bounds>(
-        {field("min", &Bounds::low, vector(coordinates), "The lowest corner, in the world.").required(),
-         field("max", &Bounds::high, vector(coordinates), "The highest corner.").required()},
-        [](Bounds& box, const Value& value) { requireOrder(minEach(box.low, box.high) == box.low, value); });
+    return record(regionFields(), checkRegion);
 }
 
 } // namespace rv::scene

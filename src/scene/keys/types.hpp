@@ -151,6 +151,10 @@ struct Field {
 template <typename Owner>
 using Fields = std::vector<Field<Owner>>;
 
+/// The two halves of `region`, for a box that has more keys.
+Fields<Bounds> regionFields();
+void checkRegion(Bounds& box, const Value& value);
+
 std::string defaultText(Vec3 value);
 
 template <typename T>
