@@ -8,14 +8,19 @@ Point = tuple[float, float, float]
 Polygon = list[Point]  # Anticlockwise, seen from outside.
 
 
-def write_obj(name: str, comment: str, polygons: list[Polygon]) -> None:
-    """Corners that coincide become one vertex."""
+def obj_lines(polygons: list[Polygon], earlier: int = 0) -> list[str]:
+    """Corners that coincide become one vertex. The file has `earlier` vertices before these."""
     numbers: dict[str, int] = {}
     faces = []
     for polygon in polygons:
         corners = ["v " + " ".join(f"{round(x, 5) + 0.0:g}" for x in point) for point in polygon]
-        faces.append("f " + " ".join(str(numbers.setdefault(each, len(numbers) + 1)) for each in corners))
-    Path(__file__).with_name(name).write_text("\n".join([f"# {comment}", *numbers, *faces, ""]))
+        indices = [earlier + numbers.setdefault(each, len(numbers) + 1) for each in corners]
+        faces.append("f " + " ".join(map(str, indices)))
+    return [*numbers, *faces]
+
+
+def write_obj(name: str, comment: str, polygons: list[Polygon]) -> None:
+    Path(__file__).with_name(name).write_text("\n".join([f"# {comment}", *obj_lines(polygons), ""]))
 
 
 def band(first: Polygon, second: Polygon) -> list[Polygon]:
