@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Turns a preview page into a PNG contact sheet or an animated GIF.
+// Turns a preview page into a still, a contact sheet or an animated GIF.
 // It needs `npm ci` and Chromium, and for a GIF ImageMagick.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -8,8 +8,9 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { launchChromium, openPreview } from "./browser.js";
 
-const usage = `usage: node scripts/picture.js PAGE.html OUT.png|OUT.gif [options]
+const usage = `usage: node scripts/picture.js PAGE.html OUT.png|OUT.jpg|OUT.gif [options]
   --frames A,B,...   the frames to show; otherwise they are spread from --from to --to
+  --time S,T,...     the same in seconds from the first frame
   --from A --to B    default: the whole bake
   --count N          pictures on a sheet (6)
   --speed X          of a GIF (1), which has 25 pictures a second
@@ -27,13 +28,13 @@ const text = /** @type {const} */ ({ type: "string" });
 const { values: options, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-        ...{ frames: text, from: text, to: text, count: text, speed: text, size: text },
+        ...{ frames: text, time: text, from: text, to: text, count: text, speed: text, size: text },
         ...{ yaw: text, pitch: text, zoom: text, pan: text, camera: text, "by-piece": { type: "boolean" } },
     },
 });
 const [pageFile, output = ""] = positionals;
 const gif = output.endsWith(".gif");
-if (positionals.length !== 2 || !(gif || output.endsWith(".png"))) {
+if (positionals.length !== 2 || !/\.(png|jpe?g|gif)$/.test(output)) {
     console.error(usage);
     process.exit(2);
 }
@@ -42,6 +43,9 @@ if (positionals.length !== 2 || !(gif || output.endsWith(".png"))) {
 function chooseFrames({ frames, fps }) {
     if (options.frames) {
         return options.frames.split(",").map(Number);
+    }
+    if (options.time) {
+        return options.time.split(",").map((seconds) => Math.min(Number(seconds) * fps, frames - 1));
     }
     const from = Number(options.from ?? 0);
     const span = Number(options.to ?? frames - 1) - from;
@@ -73,9 +77,9 @@ const writeDataUrl = (file, url) => writeFileSync(file, Buffer.from(url.split(",
 
 /**
  * Runs in the browser, which has fonts.
- * @param {Shot[]} shots
+ * @param {{shots: Shot[], type: string}} request
  */
-async function contactSheet(shots) {
+async function contactSheet({ shots, type }) {
     const images = shots.map(({ url }) => Object.assign(new Image(), { src: url }));
     await Promise.all(images.map((image) => image.decode()));
     const { width: w, height: h } = images[0];
@@ -92,7 +96,7 @@ async function contactSheet(shots) {
             pen.fillText(`frame ${shots[i].frame}`, x + 8, y + 18);
         }
     }
-    return sheet.toDataURL();
+    return sheet.toDataURL(type, 0.85);
 }
 
 /**
@@ -143,7 +147,13 @@ try {
     if (gif) {
         writeGif(shots);
     } else {
-        writeDataUrl(output, await page.evaluate(contactSheet, shots));
+        writeDataUrl(
+            output,
+            await page.evaluate(contactSheet, {
+                shots,
+                type: output.endsWith(".png") ? "image/png" : "image/jpeg",
+            }),
+        );
     }
 } finally {
     await browser.close();

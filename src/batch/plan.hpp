@@ -23,6 +23,7 @@ struct BatchRequest {
     BatchShare share;
     bool force = false;
     bool preview = false;
+    bool live = false; ///< The previews look out for the news of open_pages.hpp.
 };
 
 struct Job {

@@ -15,8 +15,8 @@ namespace {
 
 /// Stages the page of the bake in `filesFolder`. A bake too large for a page is still worth having, so that
 /// refusal is only noted.
-void stagePreview(const Manifest& manifest, const Path& filesFolder, const Model& model, StagedOutput& output,
-                  JobOutcome& outcome) {
+void stagePreview(const Manifest& manifest, const Path& filesFolder, const PageExtras& extras,
+                  StagedOutput& output, JobOutcome& outcome) {
     const OpenBake files =
         openBake({manifest.name, filesFolder, manifestPath(filesFolder, manifest.name)}, manifest, {});
     try {
@@ -25,7 +25,7 @@ void stagePreview(const Manifest& manifest, const Path& filesFolder, const Model
         outcome.failure = error;
         return;
     }
-    writePreview(files, output.create(previewFileName(manifest.name)), &model);
+    writePreview(files, output.create(previewFileName(manifest.name)), extras);
 }
 
 void bakeOrSkip(Job& job, const BatchRequest& request, const ProgressObserver& progress,
@@ -46,12 +46,13 @@ void bakeOrSkip(Job& job, const BatchRequest& request, const ProgressObserver& p
 void bakeOrSkipWithPreview(Job& job, const BatchRequest& request, const ProgressObserver& progress,
                            JobOutcome& outcome) {
     const Source source = loadSource(*job.scene, job.variant.id, checkOutputAsStated);
+    const PageExtras extras{.model = &source.model, .live = request.live};
     if (!request.force) {
         StagedOutput output(request.folder, outcome.name);
         outcome.manifest = findCurrentBake(*job.scene, job.variant, request.folder);
         outcome.skipped = outcome.manifest.has_value();
         if (outcome.manifest) {
-            stagePreview(*outcome.manifest, request.folder, source.model, output, outcome);
+            stagePreview(*outcome.manifest, request.folder, extras, output, outcome);
             output.commit({});
         }
     }
@@ -60,7 +61,7 @@ void bakeOrSkipWithPreview(Job& job, const BatchRequest& request, const Progress
         outcome.manifest = bake(
             source, request.folder, progress, {},
             [&](const Manifest& manifest, StagedOutput& output) {
-                stagePreview(manifest, output.stagingFolder(), source.model, output, outcome);
+                stagePreview(manifest, output.stagingFolder(), extras, output, outcome);
             },
             &outcome.stageTimes);
     }

@@ -127,7 +127,7 @@ void describeBake(CLI::App& app, Arguments& arguments) {
     addText(app, "-o,--output", "DIR", "Folder to write in; the default is out", arguments.output);
     app.add_flag("--preview", arguments.preview, "Also write DIR/NAME.html, which plays the bake");
     app.add_flag("--force", arguments.force, "Bake even what is up to date");
-    app.add_flag("--watch", arguments.watch, "Bake again, with the preview, on each save");
+    app.add_flag("--watch", arguments.watch, "Bake again on each save; an open preview follows");
     addVariant(app, arguments);
     addOption(app, "--shard", "K/N", "Bake share K of N of the batch, counting from 1",
               [&arguments](const std::string& text) {

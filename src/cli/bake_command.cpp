@@ -1,5 +1,6 @@
 // The command that makes bakes.
 #include "batch/depfile.hpp"
+#include "batch/open_pages.hpp"
 #include "batch/summary.hpp"
 #include "batch/watcher.hpp"
 #include "cli/commands.hpp"
@@ -23,14 +24,16 @@ BatchRequest batchRequest(const Arguments& arguments) {
                          arguments.variant,
                          {arguments.shareIndex, arguments.shareCount},
                          arguments.force,
-                         arguments.preview || arguments.watch};
+                         arguments.preview || arguments.watch,
+                         arguments.watch};
     for (const std::string& input : arguments.inputs) {
         request.inputs.push_back(toPath(input));
     }
     return request;
 }
 
-std::vector<JobOutcome> bakeOnce(const BatchRequest& request, const Arguments& arguments, Console& console) {
+std::vector<JobOutcome> bakeOnce(const BatchRequest& request, const Arguments& arguments, Console& console,
+                                 OpenPages* pages = nullptr) {
     console.restartProgress();
     std::vector<Job> jobs = planBatch(request);
     if (!arguments.depfile.empty()) {
@@ -38,6 +41,9 @@ std::vector<JobOutcome> bakeOnce(const BatchRequest& request, const Arguments& a
     }
     const bool alone = jobs.size() == 1;
     const auto showOutcome = [&](const JobOutcome& outcome) {
+        if (pages != nullptr) {
+            pages->tellOf(outcome);
+        }
         if (outcome.manifest) {
             console.warn(sceneLabel(outcome.source, outcome.variant), outcome.manifest->warnings);
             console.summary(alone ? longSummary(outcome) : shortSummary(outcome));
@@ -62,12 +68,16 @@ std::vector<JobOutcome> bakeOnce(const BatchRequest& request, const Arguments& a
 }
 
 [[noreturn]] void bakeOnEachSave(const BatchRequest& request, const Arguments& arguments, Console& console) {
+    OpenPages pages(request.folder);
     for (Watcher watcher(request);;) {
         std::vector<JobOutcome> outcomes;
+        pages.tellOfStart();
         try {
-            outcomes = bakeOnce(request, arguments, console);
+            outcomes = bakeOnce(request, arguments, console, &pages);
+            pages.tellOfEnd({});
         } catch (const Error& error) {
             os::stopIfInterrupted();
+            pages.tellOfEnd(error.what());
             console.error(error.what()); // The next save may mend it.
         }
         console.summary("Watching for changes; Ctrl-C stops.\n");

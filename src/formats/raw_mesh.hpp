@@ -29,4 +29,7 @@ RawMesh readRawMesh(const Path& file);
 /// As readRawMesh, from contents already in memory. `file` gives the kind.
 RawMesh parseRawMesh(std::string contents, const Path& file);
 
+/// All the materials of a GLB or glTF, with their images. A raw mesh has only their names and base colours.
+std::vector<Material> readGltfMaterials(const Path& file);
+
 } // namespace rv

@@ -3,27 +3,39 @@
 
 #include "vat/decode/player.hpp"
 
+#include <numeric>
+
 namespace rv {
 namespace {
 
-constexpr std::uint32_t framingMoments = 48;
+constexpr std::uint32_t framingMoments = 96;
 constexpr std::size_t framingPieces = 2048;
 constexpr double strayShare = 0.12; ///< Of the visible area; this much may lie beyond each face of the bulk.
 constexpr double straySlack = 0.4;  ///< Of the bulk's size; a piece this close to it is no stray.
 constexpr double followRatio = 4;   ///< The size of the action over that of the bulk, past which to follow.
+constexpr double speckRatio = 10;   ///< The same over the bulk as it starts.
 constexpr float goneScale = 0.05F;  ///< A piece shrunk below this has left the picture.
 
 /// For each sampled piece, its vertices as offsets from its pivot. Other pieces have none.
 using PieceOffsets = std::vector<std::vector<Vec3f>>;
 
+/// A piece's chance goes by its area, so that a crowd of debris does not keep the prop out of the sample.
 PieceOffsets sampleOffsets(const PageMesh& drawn, std::size_t pieces) {
-    const std::size_t stride = pieces / framingPieces + 1;
+    std::vector<double> areas(pieces);
+    for (const PageVertex& vertex : drawn.vertices) {
+        if (vertex.piece != PageVertex::scenery) {
+            double& area = areas[static_cast<std::size_t>(vertex.piece)];
+            area = std::max<double>(area, lengthSquared(vertex.position - vertex.pivot));
+        }
+    }
+    const double sureArea =
+        pieces > framingPieces ? std::accumulate(areas.begin(), areas.end(), 0.0) / framingPieces : 0;
     PieceOffsets offsets(pieces);
     for (const PageVertex& vertex : drawn.vertices) {
         if (vertex.piece != PageVertex::scenery) {
             // Scrambled, so that the sample does not fall on a few columns of a grid.
             const auto piece = static_cast<std::uint32_t>(vertex.piece);
-            if (((piece * 2654435761U) >> 16U) % stride == 0) {
+            if (areas[piece] >= sureArea * std::ldexp(piece * 2654435761U, -32)) {
                 offsets[piece].push_back(vertex.position - vertex.pivot);
             }
         }
@@ -139,7 +151,8 @@ Framing findFraming(const decode::Animation& animation, const PageMesh& drawn) {
         framing.action.include(bulk);
         largestBulk = std::max(largestBulk, length(bulk.size()));
     }
-    framing.follow = length(framing.action.size()) > followRatio * largestBulk;
+    framing.follow = length(framing.action.size()) >
+                     std::min(followRatio * largestBulk, speckRatio * length(framing.bulks.front().size()));
     return framing;
 }
 

@@ -40,14 +40,15 @@ ByteStream zlibStream(const ByteStream& bytes) {
     return stream;
 }
 
-std::string base64Of(const ByteStream& bytes) {
+template <typename Bytes>
+std::string base64Of(const Bytes& bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::string text((bytes.size() + 2) / 3 * 4, '=');
     for (std::size_t at = 0; at < bytes.size(); at += 3) {
         const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
         std::size_t group = 0;
         for (std::size_t i = 0; i < count; ++i) {
-            group |= std::size_t{bytes[at + i]} << (16 - 8 * i);
+            group |= std::size_t{static_cast<std::uint8_t>(bytes[at + i])} << (16 - 8 * i);
         }
         for (std::size_t i = 0; i <= count; ++i) {
             text[at / 3 * 4 + i] = digits[(group >> (18 - 6 * i)) & 63U];
@@ -79,6 +80,29 @@ void writePageArray(OutputFile& page, const PageArray& array) {
             page.write("</script>\n");
         }
     }
+}
+
+void writePageBytes(OutputFile& page, std::string_view id, std::string_view bytes) {
+    page.write(concat(R"(<script type="text/plain" id=")", id, R"(">)"));
+    page.write(base64Of(bytes));
+    page.write("</script>\n");
+}
+
+std::string pageJsonTag(std::string_view id) {
+    return concat(R"(<script type="application/json" id=")", id, R"(">)");
+}
+
+void writePageJson(OutputFile& page, std::string_view id, std::string_view json) {
+    std::string escaped = pageJsonTag(id);
+    for (const char letter : json) {
+        escaped += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+    }
+    page.write(escaped);
+    page.write("</script>\n");
+}
+
+std::string tightJson(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 } // namespace rv

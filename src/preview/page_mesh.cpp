@@ -1,9 +1,12 @@
 // Gathers what a preview draws: the pieces, or cubes in their place, and the scenery.
 #include "preview/page_mesh.hpp"
 
+#include "core/limits.hpp"
 #include "core/model.hpp"
+#include "formats/materials.hpp"
 #include "geometry/mesh_tools.hpp"
 #include "geometry/primitives.hpp"
+#include "preview/page_materials.hpp"
 #include "stored/open_bake.hpp"
 #include "vat/decode/player.hpp"
 
@@ -16,27 +19,37 @@ constexpr float sceneryShade = 0.4F;  ///< Dims static bodies, which are no part
 constexpr double cubeShare = 0.6;     ///< A stand-in's edge, as a share of the distance between neighbours.
 constexpr double loneCubeEdge = 0.25; ///< m, where no piece has a neighbour.
 
-Vec3f rgbOf(const Color& color) {
-    return {color.r, color.g, color.b};
-}
+/// A page mesh before its triangles are put in order.
+struct GatheredMesh {
+    std::vector<PageVertex> vertices;
+    DistinctMaterials materials;
+    std::vector<std::vector<Triangle>> trianglesOfMaterial;
+};
 
-/// Adds `mesh`, tinted by `pattern` and bound to its piece.
-void addToPageMesh(PageMesh& drawn, const Mesh& mesh, const PageVertex& pattern) {
+/// Adds `mesh`, tinted by `pattern` and bound to its piece, in `materials` instead of its own.
+void gatherMesh(GatheredMesh& drawn, const Mesh& mesh, std::vector<Material> materials,
+                const PageVertex& pattern) {
     const auto first = static_cast<std::uint32_t>(drawn.vertices.size());
+    materials.resize(std::max<std::size_t>(materials.size(), 1));
+    const bool mapped = !mesh.uvs.empty() && std::any_of(materials.begin(), materials.end(), hasMaps);
     for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
         PageVertex& vertex = drawn.vertices.emplace_back(pattern);
         vertex.position = mesh.positions[i].as<float>();
         vertex.normal = mesh.normals.empty() ? Vec3f{} : mesh.normals[i];
+        vertex.uv = mapped ? mesh.uvs[i] : Uv{};
+        const Color own = mesh.colors.empty() ? Color{} : mesh.colors[i], tint = pattern.color;
+        vertex.color = {own.r * tint.r, own.g * tint.g, own.b * tint.b, own.a * tint.a};
     }
+    std::vector<std::uint32_t> slots;
+    slots.reserve(materials.size());
+    for (const Material& material : materials) {
+        slots.push_back(drawn.materials.add(material));
+    }
+    drawn.trianglesOfMaterial.resize(drawn.materials.list().size());
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
-        const std::size_t slot = mesh.triangleMaterials.empty() ? 0 : mesh.triangleMaterials[i];
-        const Color base = mesh.materials.empty() ? Color{} : mesh.materials[slot].baseColor;
-        Triangle& triangle = drawn.triangles.emplace_back(mesh.triangles[i]);
-        for (std::uint32_t& corner : triangle) {
-            const Vec3f own = rgbOf(mesh.colors.empty() ? Color{} : mesh.colors[corner]);
-            corner += first;
-            drawn.vertices[corner].color = multiplyEach(pattern.color, multiplyEach(own, rgbOf(base)));
-        }
+        const auto [a, b, c] = mesh.triangles[i];
+        const std::size_t own = mesh.triangleMaterials.empty() ? 0 : mesh.triangleMaterials[i];
+        drawn.trianglesOfMaterial[slots[own]].push_back({first + a, first + b, first + c});
     }
 }
 
@@ -46,18 +59,43 @@ void bindToPiece(PageVertex& vertex, const OpenBake& bake, std::size_t piece) {
     vertex.piece = static_cast<float>(piece);
 }
 
-void addBakedMesh(PageMesh& drawn, const OpenBake& bake, const Mesh& mesh) {
-    addToPageMesh(drawn, mesh, {});
-    for (std::size_t i = 0; i < drawn.vertices.size(); ++i) {
-        if (bake.pieceOfVertex[i] != OpenBake::noPiece) {
-            drawn.vertices[i].position = bake.restPosition(i);
-            drawn.vertices[i].pivot = bake.pivot(i);
-            bindToPiece(drawn.vertices[i], bake, bake.pieceOfVertex[i]);
+/// The UV set that holds each vertex's depth and the frame from which it is seen, if the mesh has one.
+std::optional<std::size_t> insideSetOf(const OpenBake& bake) {
+    if (!bake.manifest || bake.files.data.empty()) {
+        return std::nullopt;
+    }
+    const Json data = parseJson(readFile(bake.files.data, limits::jsonBytes), bake.files.data);
+    for (const JsonValue& entry : JsonValue(data, bake.files.data).items()) {
+        if (const JsonValue set = entry["inside_uv"]; set.present()) {
+            return set.whole(0, bake.mesh->uvSets.size() - 1);
         }
     }
-    std::erase_if(drawn.triangles, [&](const Triangle& triangle) {
-        return bake.pieceOfVertex[triangle[0]] == OpenBake::noPiece;
-    });
+    return std::nullopt;
+}
+
+void addBakedMesh(GatheredMesh& drawn, const OpenBake& bake) {
+    const RawMesh& raw = *bake.mesh;
+    gatherMesh(drawn, raw.mesh, materialsOfBake(bake), {});
+    const std::optional<std::size_t> inside = insideSetOf(bake);
+    for (std::size_t i = 0; i < drawn.vertices.size(); ++i) {
+        if (bake.pieceOfVertex[i] == OpenBake::noPiece) {
+            continue;
+        }
+        PageVertex& vertex = drawn.vertices[i];
+        vertex.position = bake.restPosition(i);
+        vertex.pivot = bake.pivot(i);
+        bindToPiece(vertex, bake, bake.pieceOfVertex[i]);
+        if (inside) {
+            const Uv uv = raw.uvSets[*inside][i];
+            vertex.depth = uv.u;
+            vertex.openFrom = raw.vPointsDown ? uv.v : 1 - uv.v;
+        }
+    }
+    for (std::vector<Triangle>& triangles : drawn.trianglesOfMaterial) {
+        std::erase_if(triangles, [&](const Triangle& triangle) {
+            return bake.pieceOfVertex[triangle[0]] == OpenBake::noPiece;
+        });
+    }
 }
 
 /// From the median distance to the nearest other piece, over a sample of them.
@@ -78,27 +116,53 @@ double standInEdge(const std::vector<decode::PiecePose>& poses) {
     return gaps.empty() ? loneCubeEdge : cubeShare * gaps[gaps.size() / 2];
 }
 
-void addStandIns(PageMesh& drawn, const OpenBake& bake) {
+void addStandIns(GatheredMesh& drawn, const OpenBake& bake) {
     decode::Player player(bake.animation);
     const std::vector<decode::PiecePose>& poses = player.at(0);
     const Mesh cube = makeBox(Vec3{1, 1, 1} * standInEdge(poses)).mesh;
     for (std::size_t piece = 0; piece < poses.size(); ++piece) {
         PageVertex pattern;
         bindToPiece(pattern, bake, piece);
-        addToPageMesh(drawn, cube, pattern);
+        gatherMesh(drawn, cube, {}, pattern);
     }
 }
 
-void addScenery(PageMesh& drawn, const Model& model) {
+/// Scenery collides from both sides, so it is seen from both.
+std::vector<Material> twoSided(std::vector<Material> materials) {
+    materials.resize(std::max<std::size_t>(materials.size(), 1));
+    for (Material& material : materials) {
+        Shading shading = material.shading();
+        shading.twoSided = true;
+        material.setShading(shading);
+    }
+    return materials;
+}
+
+void addScenery(GatheredMesh& drawn, const Model& model) {
     for (const Piece& piece : model.pieces) {
         if (piece.drive == Drive::fixed) {
-            Mesh mesh = model.shapes[piece.shape].mesh;
+            Mesh mesh = model.shapes[piece.shape].drawn();
             transform(mesh, toMatrix(piece.orientation) * Mat3::diagonal(piece.stretch), piece.position);
+            const auto [r, g, b, a] = piece.color;
             PageVertex pattern;
-            pattern.color = rgbOf(piece.color) * sceneryShade;
-            addToPageMesh(drawn, mesh, pattern);
+            pattern.color = {r * sceneryShade, g * sceneryShade, b * sceneryShade, a};
+            gatherMesh(drawn, mesh, twoSided(mesh.materials), pattern);
         }
     }
+}
+
+PageMesh inOrderOfMaterial(GatheredMesh gathered) {
+    PageMesh drawn;
+    drawn.vertices = std::move(gathered.vertices);
+    for (std::size_t slot = 0; slot < gathered.trianglesOfMaterial.size(); ++slot) {
+        if (const std::vector<Triangle>& triangles = gathered.trianglesOfMaterial[slot]; !triangles.empty()) {
+            drawn.triangles.insert(drawn.triangles.end(), triangles.begin(), triangles.end());
+            drawn.surfaces.push_back({gathered.materials.list()[slot], triangles.size()});
+        }
+    }
+    drawn.knowsDepths = std::any_of(drawn.vertices.begin(), drawn.vertices.end(),
+                                    [](const PageVertex& vertex) { return vertex.depth > 0; });
+    return drawn;
 }
 
 /// Joins equal vertices, of which an FBX has one for each corner, and drops those that no triangle uses.
@@ -121,15 +185,16 @@ void weldPageMesh(PageMesh& drawn) {
 } // namespace
 
 PageMesh buildPageMesh(const OpenBake& bake, const Model* model) {
-    PageMesh drawn;
+    GatheredMesh gathered;
     if (bake.mesh) {
-        addBakedMesh(drawn, bake, bake.mesh->mesh);
+        addBakedMesh(gathered, bake);
     } else {
-        addStandIns(drawn, bake);
+        addStandIns(gathered, bake);
     }
     if (model != nullptr) {
-        addScenery(drawn, *model);
+        addScenery(gathered, *model);
     }
+    PageMesh drawn = inOrderOfMaterial(std::move(gathered));
     weldPageMesh(drawn);
     return drawn;
 }

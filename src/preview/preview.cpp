@@ -3,11 +3,12 @@
 
 #include "preview/framing.hpp"
 #include "preview/page_array.hpp"
+#include "preview/page_materials.hpp"
+#include "preview/page_news.hpp"
 #include "preview_page.hpp"
 #include "stored/json.hpp"
 #include "stored/open_bake.hpp"
 
-#include <cstring>
 #include <fstream>
 
 namespace rv {
@@ -16,8 +17,10 @@ namespace {
 /// Of textures as 32-bit floats. Browsers refuse a tab much more.
 constexpr std::uint64_t previewTextureLimit = 2ULL << 30U;
 
-/// With the name that follows it, this is how a rebake knows its own page: both must stay as they are.
-constexpr std::string_view descriptionTag = R"(<script type="application/json" id="description">)";
+/// A rebake knows its own page by how the description opens, so that must stay as it is.
+std::string descriptionOpening(const std::string& bakeName) {
+    return concat("{\n  \"name\": ", jsonText(bakeName), ',');
+}
 
 using PreviewTexture = std::pair<std::string_view, const decode::RowReader*>;
 
@@ -64,10 +67,19 @@ Json playableClips(const OpenBake& bake) {
     return list;
 }
 
+/// To a thousandth of the box's size, which takes far fewer digits.
 Json boxesJson(const std::vector<Bounds>& boxes) {
     Json list = Json::array();
     for (const Bounds& box : boxes) {
-        list.push_back({{"center", pointJson(box.center())}, {"size", pointJson(box.size())}});
+        double steps = 1;
+        while (steps * largest(box.size()) < 1e3 && steps < 1e12) {
+            steps *= 10;
+        }
+        const auto rounded = [steps](Vec3 v) {
+            return pointJson(Vec3{std::round(v.x * steps), std::round(v.y * steps), std::round(v.z * steps)} /
+                             steps);
+        };
+        list.push_back({{"center", rounded(box.center())}, {"size", rounded(box.size())}});
     }
     return list;
 }
@@ -80,7 +92,7 @@ Json framingJson(const Framing& framing) {
 }
 
 /// The line under the title.
-std::vector<std::string> previewFacts(const OpenBake& bake) {
+std::vector<std::string> previewFacts(const OpenBake& bake, const PageImages& images) {
     const decode::Animation& animation = bake.animation;
     std::vector<std::string> facts{
         countText(bake.pieceCount(), "piece"),
@@ -94,41 +106,37 @@ std::vector<std::string> previewFacts(const OpenBake& bake) {
     if (!bake.mesh) {
         facts.emplace_back("no mesh: a cube stands in for each piece");
     }
+    if (images.leftOut() > 0) {
+        facts.push_back(concat(countText(images.leftOut(), "image"), " left out"));
+    }
     return facts;
 }
 
-/// What page/unpack.js calls a Description.
-Json previewDescription(const OpenBake& bake, const Framing& framing) {
+/// What page/unpack.js calls a Description, less the name.
+Json previewDescription(const OpenBake& bake, const PageMesh& drawn, const PageImages& images,
+                        const PageExtras& extras) {
+    const Framing framing = findFraming(bake.animation, drawn);
     const double lowest = framing.action.low.y;
     const double ground = bake.manifest ? bake.manifest->groundHeight.value_or(lowest) : lowest;
-    return {{"name", bake.files.name},
-            {"facts", previewFacts(bake)},
-            {"pieceNames", bake.manifest ? bake.manifest->pieceNames : std::vector<std::string>{}},
-            {"width", bake.animation.textures.width},
-            {"height", bake.animation.textures.height},
-            {"bake", shaderParameters(bake.animation)},
-            {"clips", playableClips(bake)},
-            {"framing", framingJson(framing)},
-            {"ground", ground}};
-}
-
-/// A user's text enters the page only here. With no `<` left, it cannot end its element or open another.
-void writeDescription(OutputFile& page, const Json& description) {
-    page.write(descriptionTag);
-    std::string escaped;
-    for (const char letter : jsonText(description)) {
-        escaped += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+    Json surfaces = Json::array();
+    for (const PageSurface& surface : drawn.surfaces) {
+        surfaces.push_back(images.describe(surface));
     }
-    page.write(escaped);
-    page.write("</script>\n");
-}
-
-template <typename Record>
-void writeRecords(OutputFile& page, std::string_view name, const std::vector<Record>& records) {
-    writePageArray(page, {name, records.size(), sizeof(Record) / 4,
-                          [&](std::size_t first, std::size_t count, void* out) {
-                              std::memcpy(out, &records[first], count * sizeof(Record));
-                          }});
+    Json description{{"facts", previewFacts(bake, images)},
+                     {"pieces", bake.pieceCount()},
+                     {"pieceNames", bake.manifest ? bake.manifest->pieceNames : std::vector<std::string>{}},
+                     {"width", bake.animation.textures.width},
+                     {"height", bake.animation.textures.height},
+                     {"bake", shaderParameters(bake.animation)},
+                     {"clips", playableClips(bake)},
+                     {"framing", framingJson(framing)},
+                     {"ground", ground},
+                     {"surfaces", surfaces},
+                     {"knowsDepths", drawn.knowsDepths}};
+    if (extras.live && bake.manifest) {
+        description["live"] = {{"file", newsFileName(bake.files.name)}, {"stamp", pageStamp(*bake.manifest)}};
+    }
+    return description;
 }
 
 /// Rows below the last frame are padding, which the page leaves empty.
@@ -160,21 +168,26 @@ void checkPlayableInPage(const OpenBake& bake) {
     }
 }
 
-void writePreview(const OpenBake& bake, OutputFile& page, const Model* model) {
+void writePreview(const OpenBake& bake, OutputFile& page, const PageExtras& extras) {
     checkPlayableInPage(bake);
-    const PageMesh drawn = buildPageMesh(bake, model);
+    const PageMesh drawn = buildPageMesh(bake, extras.model);
+    const PageImages images(drawn.surfaces);
     page.write(previewPageHead.data(), previewPageHead.size());
-    writeDescription(page, previewDescription(bake, findFraming(bake.animation, drawn)));
-    writeRecords(page, "vertices", drawn.vertices);
-    writeRecords(page, "triangles", drawn.triangles);
+    writePageJson(page, "description",
+                  descriptionOpening(bake.files.name) +
+                      tightJson(previewDescription(bake, drawn, images, extras)).substr(1));
+    writePageRecords(page, "vertices", drawn.vertices);
+    writePageRecords(page, "triangles", drawn.triangles);
     for (const PreviewTexture& texture : previewTextures(bake.animation.textures)) {
         writeTextureFrames(page, bake.animation, texture);
     }
+    images.write(page);
+    page.write(previewPageScript.data(), previewPageScript.size());
     page.write(previewPageTail.data(), previewPageTail.size());
 }
 
-void writePreview(const OpenBake& bake, const Path& page, const Model* model) {
-    writeWholeFile(page, [&](OutputFile& file) { writePreview(bake, file, model); });
+void writePreview(const OpenBake& bake, const Path& page, const PageExtras& extras) {
+    writeWholeFile(page, [&](OutputFile& file) { writePreview(bake, file, extras); });
 }
 
 bool isPreviewOf(const Path& page, const std::string& bakeName) {
@@ -185,8 +198,7 @@ bool isPreviewOf(const Path& page, const std::string& bakeName) {
     std::string start(4 * previewPageHead.size(), '\0');
     std::ifstream(page, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
     std::erase(start, '\r'); // As version control may have left it.
-    return start.find(concat(descriptionTag, "{\n  \"name\": ", jsonText(bakeName), ',')) !=
-           std::string::npos;
+    return start.find(pageJsonTag("description") + descriptionOpening(bakeName)) != std::string::npos;
 }
 
 } // namespace rv

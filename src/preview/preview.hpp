@@ -16,11 +16,16 @@ inline std::string previewFileName(const std::string& bakeName) {
 /// Refuses a bake that no page could play.
 void checkPlayableInPage(const OpenBake& bake);
 
-/// A bake with no mesh is shown as a cube for each piece. Static bodies are no part of a bake, so they are
-/// drawn only if `model` is given.
-void writePreview(const OpenBake& bake, OutputFile& page, const Model* model = nullptr);
+/// What a page may have beyond the bake's own files.
+struct PageExtras {
+    const Model* model = nullptr; ///< For its static bodies, which are no part of a bake.
+    bool live = false;            ///< The page looks out for the news of page_news.hpp.
+};
+
+/// A bake with no mesh is shown as a cube for each piece.
+void writePreview(const OpenBake& bake, OutputFile& page, const PageExtras& extras = {});
 /// The same, whole or not at all; "-" is standard output.
-void writePreview(const OpenBake& bake, const Path& page, const Model* model = nullptr);
+void writePreview(const OpenBake& bake, const Path& page, const PageExtras& extras = {});
 
 /// Whether `page` is a preview that this or an earlier release wrote of a bake of that name.
 bool isPreviewOf(const Path& page, const std::string& bakeName);

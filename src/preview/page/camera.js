@@ -15,16 +15,17 @@ import { axesAt, perspective, plusTimes } from "./matrix.js";
  * @property {boolean} follow
  * @property {boolean} byPiece
  * @property {number} selected A piece, or -1.
+ * @property {string} skinColor "#rrggbb", of the cut faces near the outer surface ...
+ * @property {number} skinDepth ... down to this many metres.
  */
 
 /** @typedef {ReturnType<typeof cameraFor>} Camera */
 
 const lensSlope = 0.3; // The tangent of half the field of view, across the shorter side.
-// How much of the picture the action fills, from its centre: left and right, then down (to the bar) and up.
-const filledShare = [
-    [-0.9, 0.9],
-    [-0.78, 0.88],
-];
+const filledShare = 0.88; // How much of the picture the action fills, from its centre.
+const followMargin = 1.2;
+// How fast a following camera may back away and close in: factors of e over the whole bake.
+const [backingRate, closingRate] = [25, 2];
 /** @type {Vec3} */
 const origin = [0, 0, 0];
 const homeAngles = { yaw: 32, pitch: 20 };
@@ -83,7 +84,7 @@ function fitBoxes(boxes, slopes) {
 
     // Two opposite planes of the view close in on the boxes, and the eye lies where they meet.
     const [across, upright] = [right, up].map((axis, i) => {
-        const [low, high] = filledShare[i].map((share) => share * slopes[i]);
+        const [low, high] = [-filledShare * slopes[i], filledShare * slopes[i]];
         const [toLow, toHigh] = [low, high].map((slope) => reach(plusTimes(back, axis, 1 / slope)));
         const depth = (high * toHigh - low * toLow) / (high - low);
         return { depth, offset: high * (toHigh - depth) };
@@ -106,12 +107,22 @@ function fitAction({ framing: { bulks, outline }, bake }, view, slopes) {
     if (!view.follow) {
         return fitBoxes(outline, slopes);
     }
-    const centred = bulks.map(({ size }) => ({ center: origin, size }));
+    const share = view.frame / Math.max(bake.frames - 1, 1);
     const path = bulks.map(({ center }) => center);
-    return {
-        target: pointOnPath(path, view.frame / Math.max(bake.frames - 1, 1)),
-        distance: fitBoxes(centred, slopes).distance,
-    };
+    const needed = bulks.map(({ center, size }, i) => {
+        // The spline cuts the corner where the bulk lands, so the view takes that in.
+        const cut = plusTimes(center, pointOnPath(path, i / Math.max(path.length - 1, 1)), -1);
+        const reach = plusTimes(size, [Math.abs(cut[0]), Math.abs(cut[1]), Math.abs(cut[2])], 2);
+        return Math.log(followMargin * fitBoxes([{ center: origin, size: reach }], slopes).distance);
+    });
+    /** @type {Vec3[]} */
+    const eased = needed.map((_, i) => {
+        const allowed = needed.map(
+            (log, j) => log - (j > i ? backingRate * (j - i) : closingRate * (i - j)) / needed.length,
+        );
+        return [Math.max(...allowed), 0, 0];
+    });
+    return { target: pointOnPath(path, share), distance: Math.exp(pointOnPath(eased, share)[0]) };
 }
 
 /**

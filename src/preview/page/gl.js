@@ -47,6 +47,8 @@ export class Program {
                 gl.uniform1i(location, unit++);
             } else if (Array.isArray(value) && type === gl.FLOAT_MAT4) {
                 gl.uniformMatrix4fv(location, false, value);
+            } else if (Array.isArray(value) && type === gl.FLOAT_VEC4) {
+                gl.uniform4fv(location, value);
             } else if (Array.isArray(value)) {
                 gl.uniform3fv(location, value);
             } else if (type === gl.FLOAT) {

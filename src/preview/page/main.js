@@ -1,6 +1,8 @@
 // Starts the page, and draws whenever the view changes.
 import { homeCamera } from "./camera.js";
 import { Controls, setText } from "./controls.js";
+import { keepOverReloads } from "./keeping.js";
+import { followNews } from "./live.js";
 import { attachOrbit, clamp } from "./orbit.js";
 import { Renderer } from "./renderer.js";
 import { element, readDescription } from "./unpack.js";
@@ -20,38 +22,37 @@ function showFailure(error) {
     setText("status", `Cannot play this bake: ${error instanceof Error ? error.message : error}.`);
 }
 
-/**
- * Keeps the camera over a reload, as when `bake --watch` has rewritten the page.
- * @param {View} view
- */
-function rememberCamera(view) {
-    const key = `rigidvat ${location.pathname}`;
-    try {
-        Object.assign(view, JSON.parse(sessionStorage.getItem(key) ?? "{}"));
-    } catch {
-        return; // Some browsers give local files no storage.
-    }
-    addEventListener("pagehide", () => {
-        const { yaw, pitch, zoom, pan, byPiece } = view;
-        sessionStorage.setItem(key, JSON.stringify({ yaw, pitch, zoom, pan, byPiece }));
-    });
-}
-
 async function start() {
     const description = readDescription();
     document.title = `${description.name} · rigidvat`;
     setText("name", description.name);
     setText("facts", description.facts.join(" · "));
 
+    const wishes = location.hash.slice(1).split(",");
+    document.body.classList.toggle("bare", wishes.includes("bare"));
+    if (description.live) {
+        followNews(description.live);
+    }
+
     const canvas = element("view", HTMLCanvasElement);
     canvas.addEventListener("webglcontextlost", () => showFailure("the GPU was reset; reload the page"));
     const renderer = new Renderer(canvas, description);
-    await renderer.load();
+    const damaged = await renderer.load();
+    if (damaged > 0) {
+        setText("facts", [...description.facts, `damaged images: ${damaged}`].join(" · "));
+    }
     setText("status", "");
 
     /** @type {View} */
-    const view = { ...homeCamera(description.framing), clip: 0, frame: 0, byPiece: false, selected: -1 };
-    rememberCamera(view);
+    const view = {
+        ...homeCamera(description.framing),
+        clip: 0,
+        frame: 0,
+        byPiece: false,
+        selected: -1,
+        skinColor: "#e8e2d6",
+        skinDepth: 0,
+    };
     let stale = true;
     /** @type {import("./orbit.js").Viewer} */
     const viewer = {
@@ -64,9 +65,10 @@ async function start() {
         pick: (x, y) => renderer.pick(view, x, y),
     };
     const controls = new Controls(description, viewer);
-    controls.playing &&= location.hash !== "#paused";
+    controls.playing &&= !wishes.includes("paused");
+    keepOverReloads(description, viewer, controls);
     attachOrbit(canvas, viewer);
-    addEventListener("resize", () => viewer.change({}));
+    new ResizeObserver(() => viewer.change({})).observe(canvas);
 
     const draw = () => {
         const density = clamp(Math.sqrt(pixelBudget / (canvas.clientWidth * canvas.clientHeight)), 1, 2);

@@ -74,7 +74,8 @@ export function attachOrbit(canvas, { view, change, camera, pick }) {
 
     canvas.addEventListener("pointerup", (event) => {
         if (pointers.delete(event.pointerId) && travel < clickSlack) {
-            change({ selected: pick(event.x / canvas.clientWidth, event.y / canvas.clientHeight) });
+            const { left, top, width, height } = canvas.getBoundingClientRect();
+            change({ selected: pick((event.x - left) / width, (event.y - top) / height) });
         }
     });
     canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));

@@ -1,26 +1,33 @@
-// Draws the bake: a shadow map, a map of what is close above the ground, then the ground and the pieces.
+// Draws the bake: a shadow map, a map of what is close above the ground, then the pieces and the ground,
+// and last what is seen through.
 import { cameraFor } from "./camera.js";
 import { createFramebuffer, createTexture, Program } from "./gl.js";
+import { loadSurfaces } from "./materials.js";
 import { axesAt, orthographic } from "./matrix.js";
 import { takeArray } from "./unpack.js";
 
 /** @import {Description, Vec3} from "./unpack.js" */
 /** @import {View} from "./camera.js" */
 /** @import {Uniforms} from "./gl.js" */
+/** @import {LoadedSurface} from "./materials.js" */
 
 const shadowSide = 2048;
 const coverSide = 512;
 const sunAxes = axesAt(-38, 46);
 const overheadAxes = axesAt(0, 90);
-const vertexLayout = [3, 3, 3, 3, 2, 1]; // The fields of PageVertex, in floats.
+const vertexLayout = [3, 3, 4, 3, 2, 1, 2, 2]; // The fields of PageVertex, in floats.
+const passes = { solid: 0, veil: 1, filter: 2, sheen: 3 }; // As pieces.frag numbers them.
 
 export class Renderer {
     #gl;
+    #canvas;
     #description;
     #programs;
     #framebuffers;
     #maps;
-    #cornerCount = 0;
+    #mesh;
+    /** @type {LoadedSurface[]} */
+    #surfaces = [];
     /** @type {Uniforms} */
     #bakeUniforms = {};
 
@@ -36,13 +43,16 @@ export class Renderer {
             throw new Error("this browser has no WebGL2");
         }
         this.#gl = gl;
+        this.#canvas = canvas;
         this.#description = description;
+        this.#mesh = gl.createVertexArray();
 
         const posed = ["vat_core.glsl", "pieces.vert"];
         this.#programs = {
-            pieces: new Program(gl, posed, ["lighting.glsl", "pieces.frag"]),
-            cover: new Program(gl, posed, ["cover.frag"]),
-            number: new Program(gl, posed, ["number.frag"]),
+            pieces: new Program(gl, posed, ["surface.glsl", "lighting.glsl", "pieces.frag"]),
+            shadow: new Program(gl, posed, ["surface.glsl", "shadow.frag"]),
+            cover: new Program(gl, posed, ["surface.glsl", "cover.frag"]),
+            number: new Program(gl, posed, ["surface.glsl", "number.frag"]),
             ground: new Program(gl, ["ground.vert"], ["lighting.glsl", "ground.frag"]),
         };
         const shadowMap = createTexture(gl, {
@@ -63,7 +73,7 @@ export class Renderer {
         };
     }
 
-    /** Moves the mesh and the textures from the page to the GPU. */
+    /** Moves the mesh and the textures from the page to the GPU. Returns how many images are damaged. */
     async load() {
         const gl = this.#gl;
         const { width, height, bake } = this.#description;
@@ -82,9 +92,12 @@ export class Renderer {
             );
         }
         this.#uploadMesh(await takeArray("vertices"), await takeArray("triangles"));
+        const { surfaces, damaged } = await loadSurfaces(gl, this.#description.surfaces);
+        this.#surfaces = surfaces;
         if (gl.getError() !== gl.NO_ERROR) {
             throw new Error("the bake does not fit on this GPU");
         }
+        return damaged;
     }
 
     /** @param {Float32Array} texels None gives one white texel. */
@@ -103,6 +116,7 @@ export class Renderer {
      */
     #uploadMesh(vertices, corners) {
         const gl = this.#gl;
+        gl.bindVertexArray(this.#mesh);
         gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
         gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
         gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
@@ -114,12 +128,11 @@ export class Renderer {
             gl.vertexAttribPointer(location, size, gl.FLOAT, false, stride, offset);
             offset += 4 * size;
         }
-        this.#cornerCount = corners.length;
     }
 
     /** @param {View} view */
     camera(view) {
-        return cameraFor(this.#description, view, this.#gl.canvas.width / this.#gl.canvas.height);
+        return cameraFor(this.#description, view, this.#canvas.clientWidth / this.#canvas.clientHeight || 1);
     }
 
     /** @param {View} view */
@@ -128,22 +141,54 @@ export class Renderer {
         const uniforms = this.#uniformsFor(view);
 
         this.#begin(this.#framebuffers.shadow, [0, 0, shadowSide, shadowSide]);
-        this.#drawPieces(this.#programs.number, { ...uniforms, toClip: uniforms.toShadow });
+        this.#drawPieces(this.#programs.shadow, { ...uniforms, toClip: uniforms.toShadow }, { cull: false });
 
         this.#begin(this.#framebuffers.cover, [0, 0, coverSide, coverSide]);
         gl.enable(gl.BLEND);
         gl.blendEquation(gl.MAX);
-        this.#drawPieces(this.#programs.cover, { ...uniforms, toClip: uniforms.toCover });
+        this.#drawPieces(this.#programs.cover, { ...uniforms, toClip: uniforms.toCover }, { cull: false });
+        gl.blendEquation(gl.FUNC_ADD);
         gl.disable(gl.BLEND);
         gl.bindTexture(gl.TEXTURE_2D, this.#maps.coverMap);
         gl.generateMipmap(gl.TEXTURE_2D);
 
         this.#begin(null, [0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight], uniforms.backdrop);
-        this.#drawPieces(this.#programs.pieces, uniforms);
+        this.#drawPieces(
+            this.#programs.pieces,
+            { ...uniforms, pass: passes.solid },
+            { only: ({ glassy }) => !glassy },
+        );
         if (uniforms.eye[1] > uniforms.ground) {
+            gl.disable(gl.CULL_FACE);
+            gl.bindVertexArray(null);
             this.#programs.ground.use(uniforms);
             gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
         }
+        this.#drawSeeThrough(uniforms);
+    }
+
+    /**
+     * Nothing is sorted. Glass first filters what lies behind it and then adds its own light, and neither step
+     * depends on the order. Of a blended material, the parts that hide all were drawn as solid.
+     * @param {Uniforms} uniforms
+     */
+    #drawSeeThrough(uniforms) {
+        const gl = this.#gl;
+        const { pieces } = this.#programs;
+        gl.enable(gl.BLEND);
+        gl.depthMask(false);
+        gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+        this.#drawPieces(
+            pieces,
+            { ...uniforms, pass: passes.veil },
+            { only: ({ blended, glassy }) => blended && !glassy },
+        );
+        gl.blendFunc(gl.ZERO, gl.SRC_COLOR);
+        this.#drawPieces(pieces, { ...uniforms, pass: passes.filter }, { only: ({ glassy }) => glassy });
+        gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_COLOR);
+        this.#drawPieces(pieces, { ...uniforms, pass: passes.sheen }, { only: ({ glassy }) => glassy });
+        gl.depthMask(true);
+        gl.disable(gl.BLEND);
     }
 
     /**
@@ -189,6 +234,8 @@ export class Renderer {
             frame: view.frame - clip.first,
             byPiece: view.byPiece,
             selected: view.selected,
+            skinColor: [1, 3, 5].map((at) => (parseInt(view.skinColor.slice(at, at + 2), 16) / 255) ** 2.2),
+            skinDepth: view.skinDepth,
             eye,
             toClip: matrix,
             sun: sunAxes.back,
@@ -220,9 +267,15 @@ export class Renderer {
     /**
      * @param {Program} program
      * @param {Uniforms} uniforms
+     * @param {{cull?: boolean, only?: (surface: LoadedSurface) => boolean}} [options]
      */
-    #drawPieces(program, uniforms) {
-        program.use(uniforms);
-        this.#gl.drawElements(this.#gl.TRIANGLES, this.#cornerCount, this.#gl.UNSIGNED_INT, 0);
+    #drawPieces(program, uniforms, { cull = true, only = () => true } = {}) {
+        const gl = this.#gl;
+        gl.bindVertexArray(this.#mesh);
+        for (const surface of this.#surfaces.filter(only)) {
+            gl[cull && !surface.twoSided ? "enable" : "disable"](gl.CULL_FACE);
+            program.use({ ...uniforms, ...surface.uniforms });
+            gl.drawElements(gl.TRIANGLES, 3 * surface.triangles, gl.UNSIGNED_INT, 12 * surface.first);
+        }
     }
 }

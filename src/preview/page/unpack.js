@@ -15,6 +15,7 @@
  * @typedef {object} Description
  * @property {string} name
  * @property {string[]} facts
+ * @property {number} pieces
  * @property {string[]} pieceNames
  * @property {number} width Of the textures.
  * @property {number} height
@@ -24,6 +25,9 @@
  *     name is the whole bake.
  * @property {Framing} framing
  * @property {number} ground
+ * @property {import("./materials.js").Surface[]} surfaces In the order of their triangles.
+ * @property {boolean} knowsDepths The cut faces know how far below the outer surface they lie.
+ * @property {{file: string, stamp: string}} [live] Where to look for news of `bake --watch`.
  */
 
 /**
@@ -67,13 +71,18 @@ export async function takeArray(name) {
 }
 
 /** @param {string} base64 */
-async function inflate(base64) {
+export function bytesOf(base64) {
     const text = atob(base64);
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; ++i) {
         bytes[i] = text.charCodeAt(i);
     }
-    const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
+    return bytes;
+}
+
+/** @param {string} base64 */
+async function inflate(base64) {
+    const stream = new Response(bytesOf(base64)).body?.pipeThrough(new DecompressionStream("deflate"));
     return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 

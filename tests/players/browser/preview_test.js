@@ -24,7 +24,7 @@ page.on(
 afterEach(() => assert.deepEqual(complaints.splice(0), []));
 after(() => browser.close());
 
-const open = (name) => openPreview(page, inFolder(name));
+const open = (name, options) => openPreview(page, inFolder(name), options);
 const viewOf = (remote) => remote.evaluate(({ view }) => view);
 
 /** The RGBA of the picture of a view. */
@@ -67,7 +67,8 @@ async function clickNearestPiece(remote) {
     const distances = centres.map((centre) => Math.hypot(...centre.map((x, axis) => x - eye[axis])));
     const piece = distances.indexOf(Math.min(...distances));
     const [x, y] = await onPage(remote, centres[piece]);
-    await page.mouse.click(x * page.viewportSize().width, y * page.viewportSize().height);
+    const canvas = await page.locator("#view").boundingBox();
+    await page.mouse.click(canvas.x + x * canvas.width, canvas.y + y * canvas.height);
     await page.locator("#selection").waitFor();
     return piece;
 }
@@ -137,7 +138,7 @@ test("pieces cast shadows on the ground, and can be coloured by number", async (
 
 test("the scrubber, the keys, slow motion, the mouse and a click all work", async () => {
     await page.setViewportSize({ width: 560, height: 480 });
-    const remote = await open(reference);
+    const remote = await open(reference, { bare: false });
     await page.locator("#scrub").fill("7.5");
     await page.keyboard.press("ArrowRight");
     assert.equal((await viewOf(remote)).frame, 8);
@@ -170,7 +171,7 @@ test("the scrubber, the keys, slow motion, the mouse and a click all work", asyn
 
 test("a clip is chosen by name, and playback keeps within it", async () => {
     const markup = readFileSync(inFolder("markup.txt"), "utf8");
-    const remote = await open("clips.html");
+    const remote = await open("clips.html", { bare: false });
     assert.deepEqual(await page.locator("#clip option").allTextContents(), ["seed3", markup]);
     const last = await pixelsOf(remote, { frame: 11 });
     assert.equal(changedShare(await pixelsOf(remote, { frame: 11.5 }), last), 0);
@@ -183,7 +184,7 @@ test("a clip is chosen by name, and playback keeps within it", async () => {
     await page.keyboard.press("End");
     assert.equal((await viewOf(remote)).frame, 23);
 
-    await open(reference);
+    await open(reference, { bare: false });
     assert.ok(await page.isHidden("#clip"));
 });
 
@@ -199,7 +200,7 @@ test("names full of markup stay text", async () => {
 
 test("textures too large for the GPU get a message, not a blank page", async () => {
     const html = readFileSync(inFolder(reference), "utf8");
-    writeFileSync(inFolder("tall.html"), html.replace(/"height": 12/, '"height": 1000000'));
+    writeFileSync(inFolder("tall.html"), html.replace(/"height":12/, '"height":1000000'));
     await assert.rejects(open("tall.html"));
     assert.match(await page.textContent("#status"), /12 × 1000000, and this GPU takes at most/);
 });

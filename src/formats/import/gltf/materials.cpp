@@ -1,5 +1,6 @@
 #include "formats/import/gltf/materials.hpp"
 
+#include "formats/files.hpp"
 #include "formats/gltf_uv.hpp"
 #include "formats/import/classic_material.hpp"
 #include "formats/import/readers.hpp"
@@ -189,6 +190,20 @@ const GltfMaterial& GltfMaterials::operator[](int index) {
         entry->second = index < 0 ? GltfMaterial{reading_.slotFor({})} : read(index);
     }
     return entry->second;
+}
+
+std::vector<Material> readGltfMaterials(const Path& file) {
+    ModelFile model;
+    model.path = file;
+    ModelReading reading(model, ModelImages::read);
+    constexpr std::uint64_t largestGlb = 1ULL << 32U;
+    const GltfDocument document(readFile(file, largestGlb), file, reading.flaws);
+    GltfMaterials reader(document, reading);
+    std::vector<Material> materials;
+    for (std::size_t index = 0; index < gltfMember(document.looks(), "materials").size(); ++index) {
+        materials.push_back(reader[static_cast<int>(index)].material);
+    }
+    return materials;
 }
 
 } // namespace rv

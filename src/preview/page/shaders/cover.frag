@@ -1,10 +1,7 @@
 // Seen from overhead: 1 where a piece touches the ground, falling to 0 at coverHeight above it.
 uniform float ground, coverHeight;
 
-in vec3 world;
-out vec4 pixel;
-
 void main() {
     float closeness = clamp(1.0 - (world.y - ground) / coverHeight, 0.0, 1.0);
-    pixel = vec4(closeness * closeness);
+    pixel = vec4(closeness * closeness * opacity());
 }

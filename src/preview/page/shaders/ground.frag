@@ -18,7 +18,8 @@ float ruling(float spacing) {
 void main() {
     float spacing = pow(10.0, floor(log(0.2 * spotRadius) / log(10.0)));
     vec3 albedo = groundColor * (1.0 + 0.3 * ruling(spacing) + 0.4 * ruling(10.0 * spacing));
-    vec3 lit = display(shade(world, vec3(0.0, 1.0, 0.0), albedo, 0.0));
+    Light light = lightAt(world, vec3(0.0, 1.0, 0.0), vec3(0.0, 1.0, 0.0));
+    vec3 lit = display(albedo * (light.ambient + light.direct));
     float away = distance(world.xz, spot.xz) / spotRadius;
     pixel = vec4(mix(backdrop, lit, exp(-1.9 * away * away)), 1.0);
 }

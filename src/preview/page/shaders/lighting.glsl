@@ -41,14 +41,41 @@ float openness(vec3 point) {
     return 1.0 - 0.75 * cover / 8.0 * nearGround * withinMap(uv);
 }
 
-vec3 shade(vec3 point, vec3 facing, vec3 albedo, float gloss) {
+// What reaches a point from the sun, on a surface that faces `facing`, and from the sky.
+struct Light {
+    vec3 direct, ambient;
+    float open;
+};
+
+Light lightAt(vec3 point, vec3 smoothFacing, vec3 facing) {
     float open = openness(point);
-    vec3 direct = sunColor * max(dot(facing, sun), 0.0) * sunlight(point, facing);
+    vec3 direct = sunColor * max(dot(facing, sun), 0.0) * sunlight(point, smoothFacing) * mix(open, 1.0, 0.6);
     // The sky is brighter on the side away from the sun, which keeps faces in shade apart.
     float fill = 0.85 - 0.3 * dot(facing.xz, sun.xz);
-    vec3 ambient = mix(bounceColor, skyColor, 0.5 + 0.5 * facing.y) * fill * open;
-    float highlight = pow(max(dot(facing, normalize(sun + normalize(eye - point))), 0.0), 48.0);
-    return albedo * (ambient + direct * mix(open, 1.0, 0.6)) + gloss * highlight * direct;
+    return Light(direct, mix(bounceColor, skyColor, 0.5 + 0.5 * facing.y) * fill * open, open);
+}
+
+// What a mirror shows: the sky, and a ring of softboxes round the horizon, without which glass and metal have no shape.
+vec3 surroundings(vec3 direction, float roughness) {
+    float blur = mix(0.03, 1.0, roughness);
+    vec3 sky = mix(bounceColor, skyColor * 1.4, smoothstep(-blur, blur, direction.y));
+    float boxes = smoothstep(-2.0 * blur, 2.0 * blur, direction.x * direction.z + 0.3 * direction.x);
+    return sky + 1.3 * boxes * (1.0 - roughness) * (1.0 - smoothstep(0.6 - blur, 0.6 + blur, abs(direction.y)));
+}
+
+// GGX for the sun, and Lazarov's fit for the surroundings. `f0` is the reflectance head on.
+vec3 reflected(Light light, vec3 toEye, vec3 facing, vec3 f0, float roughness) {
+    vec3 halfway = normalize(sun + toEye);
+    float nv = max(dot(facing, toEye), 1e-3), nl = max(dot(facing, sun), 1e-3), nh = max(dot(facing, halfway), 0.0);
+    float alpha = max(roughness * roughness, 0.01);
+    float spread = alpha / (nh * nh * (alpha * alpha - 1.0) + 1.0);
+    float visible = 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
+    vec3 fresnel = mix(f0, vec3(1.0), pow(clamp(1.0 - dot(halfway, toEye), 0.0, 1.0), 5.0));
+
+    vec4 fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    vec2 weights = vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * nv)) * fit.x + fit.y) + fit.zw;
+    vec3 mirrored = surroundings(reflect(-toEye, facing), roughness) * max(f0 * weights.x + weights.y, 0.0);
+    return light.direct * spread * spread * visible * fresnel + mirrored * light.open;
 }
 
 // Rolls off the highlights and encodes for the screen.
