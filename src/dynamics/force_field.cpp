@@ -27,10 +27,14 @@ double Field::weightAt(double distance) const {
     return falloff_ == 1 ? nearness : portable::exp(falloff_ * portable::log(nearness));
 }
 
+ForceKey timeKey() {
+    return {.name = "time", .help = "When it starts (s).", .fallback = 0.0, .min = 0};
+}
+
 std::vector<ForceKey> suddenKeys(std::vector<ForceKey> own) {
     constexpr double far = limits::coordinate;
     const std::vector<ForceKey> shared{
-        {.name = "time", .help = "When it starts (s).", .fallback = 0.0, .min = 0},
+        timeKey(),
         {.name = "position", .help = "Its centre (m).", .fallback = Vec3{}, .min = -far, .max = far},
         {.name = "radius",
          .help = "The distance at which it has faded to nothing (m); 0 reaches everywhere.",

@@ -25,6 +25,8 @@ private:
     double falloff_;
 };
 
+ForceKey timeKey();
+
 /// `own`, followed by those of `time`, `position`, `radius` and `falloff` that it does not define itself.
 std::vector<ForceKey> suddenKeys(std::vector<ForceKey> own);
 

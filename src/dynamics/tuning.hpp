@@ -136,6 +136,11 @@ struct Sleep {
 /// How loads break bonds. "Span" is the longest side of the solid that a piece was cut from.
 struct Bonds {
     double crushingRatio = 10; ///< Brittle things take this many times more in compression than in tension.
+    /// Of the pressure on two pieces: tension between them up to this share comes of the shards' random
+    /// layout, and does not count. Without it a column would be the weaker the more shards it has.
+    double confinedShare = 0.4;
+    double steepestCut =
+        0.3; ///< The cosine to the line between two shards, down to which a cut counts as across it.
     /// Spans within which a blow is stopped. Over its speed that is the time for which it presses, so its
     /// force follows its energy.
     double give = 0.05;
@@ -154,7 +159,8 @@ struct Bonds {
     double crumblingLoad = 2; ///< Times its weight, with which a fresh chip can be pushed by its parent ...
     double crumblingTime = 4; ///< ... for this many of the blow's load times. See bonds/fragments.hpp.
 
-    double imbalance = 0.005;    ///< The share of the strain that a balance may have wrong.
+    double imbalance = 0.005;    ///< The share of the strain that a balance may have wrong ...
+    double blowImbalance = 0.03; ///< ... and that of a blow, which is a rough guess itself.
     double weighings = 4;        ///< In the time that a load takes to last, if ...
     double noticedChange = 0.05; ///< ... the loads have changed by this share.
     double leastPatch = 0.01;    ///< Of a piece's face: the area over which a corner bears on it.

@@ -103,7 +103,7 @@ TEST_CASE("paper flutters down slowly, and air never adds energy") {
     }
 }
 
-TEST_CASE("every force has a time and a falloff, and help for each key") {
+TEST_CASE("every force has a time, a falloff or a box, and help for each key") {
     std::string names;
     for (const ForceKind& kind : forceKinds()) {
         std::string keys = " ";
@@ -112,7 +112,8 @@ TEST_CASE("every force has a time and a falloff, and help for each key") {
             CHECK(!key.help.empty());
             keys += key.name + " ";
         }
-        CHECK_THAT(keys, mentions(" time ") && mentions(" radius ") && mentions(" falloff "));
+        CHECK_THAT(keys, mentions(" time ") &&
+                             ((mentions(" radius ") && mentions(" falloff ")) || mentions(" min max ")));
         names += kind.name + " ";
     }
     CHECK_THAT(names, mentions("attractor ") && mentions("blast ") && mentions("turbulence ") &&

@@ -20,6 +20,24 @@ double spreadAtFirst(const Build& build) {
     return std::min(1.0, tuning::bonds.firstSpread * flex) * build.span;
 }
 
+/// Generous guesses at the share of their strength that a load takes of ...
+struct Risk {
+    double near = 0; ///< ... the bonds of its own piece, ...
+    double far = 0;  ///< ... and any others, by bending the solid.
+
+    double greatest() const { return std::max(near, far); }
+};
+
+Risk riskOf(const BondGraph& graph, const Blow& blow, const PieceLoad& loaded) {
+    const PieceState& state = graph.pieces[loaded.piece];
+    const Build& build = state.build;
+    const double force =
+        length(loaded.load.force) / (blow.isShock ? reachOf(build, spreadAtFirst(build)) : 1);
+    // As a cantilever of the solid's length, thickness and volume.
+    const double stress = 3 * force * build.span * build.span / (build.volume * build.thickness);
+    return {force / state.safeForce, stress / state.strength};
+}
+
 /// The pieces within `radius` of a loaded one by way of bonds, and their neighbours. None is pinned.
 Group regionRound(BondGraph& graph, std::span<const PieceLoad> loads, double radius, double time) {
     const std::vector<Piece>& pieces = graph.model.pieces;
@@ -70,56 +88,52 @@ std::vector<PieceLoad> joltsIn(const LoadCase& region) {
 
 std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, double time) {
     const Model& model = graph.model;
-    const auto scaleAt = [&blow](const Build& build, double spread) {
-        return blow.isShock ? 1 / reachOf(build, spread) : 1;
-    };
-    const auto riskOf = [&](const PieceLoad& loaded) {
-        const PieceState& state = graph.pieces[loaded.piece];
-        return length(loaded.load.force) * scaleAt(state.build, spreadAtFirst(state.build)) / state.safeForce;
-    };
     // The peak load is of use only while nothing has broken.
     const double worthKnowing =
-        cluster.hasCracked ? 1 : std::min(1.0, tuning::bonds.notablePeak * cluster.peak.share);
+        cluster.hasCracked ? 1 : std::min(1.0, tuning::bonds.notablePeak * cluster.peakShare);
+    const double margin = std::max(worthKnowing - cluster.standingShare, negligibleLoad * worthKnowing);
     std::erase_if(blow.loads, [&](const PieceLoad& loaded) {
         return isPinned(model.pieces[loaded.piece], time) ||
-               !(riskOf(loaded) > negligibleLoad * worthKnowing);
+               !(riskOf(graph, blow, loaded).greatest() > negligibleLoad * margin);
     });
-    double risk = 0, highestRisk = 0;
+    Risk risk;
+    double highest = 0;
     std::uint32_t focus = 0;
     for (const PieceLoad& loaded : blow.loads) {
-        risk += riskOf(loaded);
-        focus = riskOf(loaded) > highestRisk ? loaded.piece : focus;
-        highestRisk = std::max(highestRisk, riskOf(loaded));
+        const Risk own = riskOf(graph, blow, loaded);
+        risk = {std::max(risk.near, own.near), risk.far + own.far};
+        focus = own.greatest() > highest ? loaded.piece : focus;
+        highest = std::max(highest, own.greatest());
     }
-    if (blow.loads.empty() || !(risk + cluster.standingShare > worthKnowing)) {
+    if (!(risk.greatest() > margin)) {
         return {};
     }
 
     const Build build = graph.pieces[focus].build;
     const double density = model.pieces[focus].mass / model.pieces[focus].volume;
-    // The load falls off by about e for each spread, so the region holds all that it could overload.
-    const double depth = std::max(2.0, portable::log(std::min(highestRisk, 1e9)) - 1);
-    for (double spread = spreadAtFirst(build);; spread = std::min(2 * spread, build.span)) {
+    const double first = spreadAtFirst(build);
+    const double last =
+        risk.far > margin ? build.span : std::min(build.span, portable::cbrt(model.pieces[focus].volume));
+    for (double spread = first;; spread = std::min(2 * spread, build.span)) {
+        // The load falls off by about e for each spread, so the region holds all that it could overload.
+        const double depth = 1.5 + (spread == first ? portable::log(std::clamp(risk.far, 1.0, 1e9)) / 2 : 0);
         LoadCase region(graph, cluster, regionRound(graph, blow.loads, spread * depth, time), time);
         addInertia(model, region, density, reachOf(build, spread));
         for (const auto& [piece, load] : blow.loads) {
-            const double scale = scaleAt(build, spread);
+            const double scale = blow.isShock ? 1 / reachOf(build, spread) : 1;
             region.loads[region.nodeOf(piece)] =
                 aboutOrigin({load.force * scale, load.torque * scale}, region.placeOf(piece));
         }
         region.balance(LoadCase::Kind::passing);
         // Cracks take time to open, so all that the first shock overloads goes before any is relieved.
-        if (spread == spreadAtFirst(build) && region.breakOverloaded(0) && cluster.fragments.empty()) {
+        if (spread == first && region.breakOverloaded(0) && cluster.fragments.empty()) {
             region.balance(LoadCase::Kind::passing);
         }
         region.crack(LoadCase::Kind::passing);
         if (!cluster.fragments.empty()) {
             return joltsIn(region);
         }
-        // Once it has spread past the pieces themselves, the stress grows no faster than its lever.
-        const bool pastPieces = reachOf(build, spread) > portable::cbrt(model.pieces[focus].volume);
-        if (spread == build.span ||
-            (pastPieces && region.ownShare() * build.span / spread + cluster.standingShare < worthKnowing)) {
+        if (spread >= last) {
             return {};
         }
     }

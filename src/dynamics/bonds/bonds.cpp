@@ -5,6 +5,7 @@
 #include "dynamics/bonds/load_case.hpp"
 #include "dynamics/bonds/weighing.hpp"
 
+#include <set>
 #include <utility>
 
 namespace rv::sim {
@@ -41,7 +42,8 @@ Cluster heirOf(const Cluster& whole, const Group& fragment, double time) {
                  .weighedAt = time,
                  .blastSpeed = whole.blastSpeed,
                  .blastAt = whole.blastAt,
-                 .hasCracked = true};
+                 .hasCracked = true,
+                 .isShaken = true};
     for (const Bearing& bearing : whole.bearings) {
         if (std::all_of(bearing.patches.begin(), bearing.patches.end(), [&](const Bearing::Patch& patch) {
                 return std::binary_search(fragment.begin(), fragment.end(), patch.piece);
@@ -88,6 +90,36 @@ std::vector<Group> Bonds::startingClusters() const {
 
 Quat Bonds::toStart(const Bodies& bodies, std::uint32_t piece) const {
     return model_.pieces[piece].orientation * conjugate(bodies.pieceMotion(piece).orientation);
+}
+
+Vec3 Bonds::placeOfBond(const Bodies& bodies, std::uint32_t bond) const {
+    const Bond& given = model_.bonds[bond];
+    return bodies.pieceMotion(given.a).position +
+           unrotate(toStart(bodies, given.a), given.center - model_.pieces[given.a].position);
+}
+
+Breakage Bonds::breakByCuts(const Bodies& bodies, std::span<const Force* const> forces, double time) {
+    std::set<BodyId> severed;
+    for (std::uint32_t index = 0; index < model_.bonds.size(); ++index) {
+        const BodyId id = bodies.bodyOf(model_.bonds[index].a);
+        if (graph_.bonds[index].broken || bodies.activity[id] == Activity::removed ||
+            bodies.activity[id] == Activity::keyframed) {
+            continue;
+        }
+        const Vec3 place = placeOfBond(bodies, index);
+        if (std::any_of(forces.begin(), forces.end(),
+                        [place](const Force* force) { return force->severs(place); })) {
+            graph_.breakBond(index);
+            clusters_.at(id).broken.push_back(index);
+            severed.insert(id);
+        }
+    }
+    Breakage breakage;
+    for (const BodyId id : severed) {
+        findFragments(graph_, clusters_.at(id));
+        conclude(bodies, id, time, breakage);
+    }
+    return breakage;
 }
 
 Breakage Bonds::breakByKicks(const Bodies& bodies, std::span<const Vec3> kicks, double time) {
@@ -168,6 +200,7 @@ Breakage Bonds::breakByWeight(const Bodies& bodies, double time) {
     });
     Breakage breakage;
     for (const Cluster* cluster : due) {
+        anyGaveWay_ = anyGaveWay_ || cluster->gaveWay;
         conclude(bodies, cluster->pieces[0], time, breakage);
     }
     return breakage;
@@ -281,7 +314,8 @@ void Bonds::bear(const Bodies& bodies, std::span<const Touch> touches, double ti
         };
         bearing->load = sumOf(bearing->load, aboutOrigin({rotate(back, touch.impulse) / window, {}},
                                                          placeOf(touch.footprint.point)));
-        bearing->patches.push_back({touch.piece, placeOf(touch.footprint.center), touch.footprint.area});
+        bearing->patches.push_back({touch.piece, placeOf(touch.footprint.center),
+                                    rotate(back, touch.footprint.normal), touch.footprint.area});
     }
 }
 
@@ -291,19 +325,19 @@ void Bonds::conclude(const Bodies& bodies, BodyId id, double time, Breakage& bre
     const auto reportOf = [this](const Bond& bond) -> BondLoad& {
         return reports_[reportOf_.at(model_.pieces[bond.a].body)];
     };
-    if (const Bond& worst = model_.bonds[cluster.peak.bond]; cluster.peak.share > 0) {
-        if (BondLoad& report = reportOf(worst); cluster.peak.share > report.peakStress / report.strength) {
-            report.peakStress = cluster.peak.share * worst.strength;
-            report.strength = worst.strength;
+    for (const std::uint32_t index : std::exchange(cluster.strained, {})) {
+        const Bond& bond = model_.bonds[index];
+        const double share = graph_.bonds[index].peakShare;
+        if (BondLoad& report = reportOf(bond); share > report.peakStress / report.strength) {
+            report.peakStress = share * bond.strength;
+            report.strength = bond.strength;
         }
     }
     for (const std::uint32_t index : std::exchange(cluster.broken, {})) {
         const Bond& bond = model_.bonds[index];
         ++reportOf(bond).broken;
         const Quat toWorld = conjugate(toStart(bodies, bond.a));
-        const Vec3 place = bodies.pieceMotion(bond.a).position +
-                           rotate(toWorld, bond.center - model_.pieces[bond.a].position);
-        breakage.events.push_back({Event::Kind::fracture, time, place, bond.a, bond.b,
+        breakage.events.push_back({Event::Kind::fracture, time, placeOfBond(bodies, index), bond.a, bond.b,
                                    bond.strength * bond.area * tuning::bonds.eventTime, bond.area,
                                    rotate(toWorld, bond.normal)});
     }

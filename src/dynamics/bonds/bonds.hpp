@@ -59,6 +59,11 @@ public:
     const Group& bondedPieces() const { return graph_.bondedPieces(); }
     bool anyHold() const { return !clusters_.empty(); }
 
+    const BondGraph& graph() const { return graph_; }
+    /// Whether the first thing to break some cluster was its own weight.
+    bool anyGaveWay() const { return anyGaveWay_; }
+
+    Breakage breakByCuts(const Bodies& bodies, std::span<const Force* const> forces, double time);
     /// `kicks` is a change of velocity for each piece, which the caller then gives to the bodies.
     Breakage breakByKicks(const Bodies& bodies, std::span<const Vec3> kicks, double time);
     Breakage breakByWeight(const Bodies& bodies, double time);
@@ -74,6 +79,7 @@ private:
     /// What a touch adds to the blow on its piece, or nothing if it only rests there.
     std::optional<Load> blowOf(const Bodies& bodies, const Touch& touch) const;
     Load recentOn(const Touch& touch, double time) const;
+    Vec3 placeOfBond(const Bodies& bodies, std::uint32_t bond) const;
     void forgetBearings(const Bodies& bodies, Cluster& cluster, double time) const;
     void conclude(const Bodies& bodies, BodyId id, double time, Breakage& breakage);
 
@@ -83,6 +89,7 @@ private:
     BondGraph graph_;
     std::map<BodyId, Cluster> clusters_;
     std::map<std::uint32_t, std::size_t> reportOf_; ///< By the scene's body.
+    bool anyGaveWay_ = false;
 };
 
 } // namespace rv::sim

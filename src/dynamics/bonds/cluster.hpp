@@ -10,6 +10,7 @@ struct Bearing {
     struct Patch {
         std::uint32_t piece = 0;
         Vec3 center; ///< From the lattice's origin.
+        Vec3 normal;
         double area = 0;
     };
 
@@ -18,12 +19,6 @@ struct Bearing {
     double until = 0; ///< s. The end of the last step in which they touched.
     std::vector<Patch> patches;
     Shift sag;
-};
-
-/// The bond that has come nearest to its strength, and the share of it that it bore.
-struct Peak {
-    std::uint32_t bond = 0;
-    double share = 0;
 };
 
 struct Cluster {
@@ -35,11 +30,24 @@ struct Cluster {
     double blastSpeed = 0;         ///< m/s. The hardest kick that it has had, or was part of, at ...
     double blastAt = -infinity;    ///< ... this time (s).
     bool hasCracked = false;       ///< It, or what it broke from.
-    Peak peak;
+    bool isShaken = false;         ///< It has lost bonds since it was last weighed.
+    bool gaveWay = false;          ///< Lasting loads cracked it before anything else had.
+    double peakShare = 0;          ///< The most of its strength that any bond has borne.
 
     // What the last load did to it.
-    std::vector<std::uint32_t> broken; ///< Bonds.
-    std::vector<Group> fragments;      ///< Empty while it holds together.
+    std::vector<std::uint32_t> strained; ///< Bonds that have passed their peak share.
+    std::vector<std::uint32_t> broken;   ///< Bonds.
+    std::vector<Group> fragments;        ///< Empty while it holds together.
 };
+
+/// Call it when bonds of the cluster have broken.
+inline void findFragments(BondGraph& graph, Cluster& cluster) {
+    cluster.hasCracked = cluster.isShaken = true;
+    cluster.weighed.clear();
+    cluster.fragments = graph.partsOf(cluster.pieces, true);
+    if (cluster.fragments.size() == 1) {
+        cluster.fragments.clear();
+    }
+}
 
 } // namespace rv::sim

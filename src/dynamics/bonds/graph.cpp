@@ -97,18 +97,21 @@ void BondGraph::measureBuilds(const Group& cluster) {
         const double own =
             std::max(largest(solid.bounds.size()), solid.widestPiece / (2 * tuning::bonds.give));
         const double span = std::max(std::min(largest(whole.size()), own), portable::cbrt(solid.volume));
-        pieces[index].build = {span, 2 * solid.volume / std::max(solid.surface, 2 * solid.volume / span)};
+        pieces[index].build = {span, 2 * solid.volume / std::max(solid.surface, 2 * solid.volume / span),
+                               solid.volume};
         pieces[index].origin = lead.position;
         forEachBond(index, [&](std::uint32_t bond, std::uint32_t) {
             pieces[index].safeForce += safeForceOf(bond, index);
+            pieces[index].strength = std::min(pieces[index].strength, model.bonds[bond].strength);
         });
     }
 }
 
-/// Allowing for the longest lever that a blow can have before inertia takes it up.
+/// Allowing for a lever across the piece.
 double BondGraph::safeForceOf(std::uint32_t bond, std::uint32_t piece) const {
+    const double lever = length(model.bonds[bond].center - model.pieces[piece].position);
     return model.bonds[bond].strength * model.bonds[bond].area /
-           (1 + 6 * std::sqrt(pieces[piece].build.span / bonds[bond].section.thickness));
+           (2 + 6 * lever / bonds[bond].section.thickness);
 }
 
 void BondGraph::breakBond(std::uint32_t index) {

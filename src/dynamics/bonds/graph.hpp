@@ -15,6 +15,7 @@ namespace rv::sim {
 struct Build {
     double span = 0;      ///< m. Its longest side.
     double thickness = 0; ///< m. Twice its volume over its surface.
+    double volume = 0;    ///< m^3
 
     /// m within which a blow is stopped.
     double give() const { return tuning::bonds.give * span; }
@@ -27,16 +28,19 @@ struct Build {
 struct BondState {
     Section section;
     bool broken = false;
-    Load standing; ///< What it carries of the lasting loads.
+    Load standing;            ///< What it carries of the lasting loads ...
+    double standingShare = 0; ///< ... and the share of its strength that this takes.
+    double peakShare = 0;     ///< The most that it is known to have borne.
 };
 
 struct PieceState {
     Build build;
     Vec3 origin;          ///< Of the lattices that it is part of: a point of the cluster that it began in.
-    double safeForce = 0; ///< N of a blow that cannot break its bonds.
-    Load recent;          ///< What is left of the last blows on it ...
-    double recentAt = 0;  ///< ... at this time (s).
-    Shift sag;            ///< Under the lasting loads; the next balance starts from it.
+    double safeForce = 0; ///< N of a blow that cannot break its own bonds.
+    double strength = infinity;    ///< Pa. That of its weakest bond.
+    Load recent;                   ///< What is left of the last blows on it ...
+    double recentAt = 0;           ///< ... at this time (s).
+    Shift sag;                     ///< Under the lasting loads; the next balance starts from it.
     std::uint32_t mark = unmarked; ///< Working memory, for whoever searches its cluster.
     std::uint32_t node = unmarked; ///< In the load case that its cluster is under.
 

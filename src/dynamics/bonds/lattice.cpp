@@ -1,7 +1,6 @@
 #include "dynamics/bonds/lattice.hpp"
 
-#include "dynamics/tuning.hpp"
-
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -10,7 +9,7 @@ namespace {
 
 // These change how fast the answer is reached, and not what it is.
 constexpr double smoothing = 0.7; ///< The share of its own correction that a node takes, lest it overshoot.
-constexpr double overcorrection = 1.7; ///< Welded nodes are too stiff, so their correction falls short.
+constexpr double overcorrection = 1.8; ///< Welded nodes are too stiff, so their correction falls short.
 constexpr double strongLink = 0.3; ///< The share of a node's stiffest link from which it is welded along one.
 constexpr int mostIterations = 500;
 
@@ -236,7 +235,7 @@ void Spring::add(const Spring& other) {
     }
 }
 
-void Lattice::balance(std::span<const Load> loads, std::span<Shift> shifts) const {
+void Lattice::balance(std::span<const Load> loads, double imbalance, std::span<Shift> shifts) const {
     const std::size_t count = grounds.size();
     Multigrid multigrid(*this);
     std::vector<Load> residual(loads.begin(), loads.end()), response(count);
@@ -248,8 +247,7 @@ void Lattice::balance(std::span<const Load> loads, std::span<Shift> shifts) cons
     for (int iteration = 0; iteration < mostIterations; ++iteration) {
         multigrid.estimate(residual, estimate);
         const double before = std::exchange(error, workOf(residual, estimate));
-        if (!(error >
-              tuning::bonds.imbalance * tuning::bonds.imbalance * std::max(0.0, workOf(loads, shifts)))) {
+        if (!(error > imbalance * imbalance * std::max(0.0, workOf(loads, shifts)))) {
             return;
         }
         for (std::size_t i = 0; i < count; ++i) {

@@ -46,8 +46,9 @@ struct Lattice {
         grounds; ///< For each node, what ties it to the world. Some path must lead each to one.
     std::vector<Link> links;
 
-    /// Improves `shifts`, one for each node, until they balance `loads`.
-    void balance(std::span<const Load> loads, std::span<Shift> shifts) const;
+    /// Improves `shifts`, one for each node, until they balance `loads` but for a share `imbalance` of the
+    /// strain.
+    void balance(std::span<const Load> loads, double imbalance, std::span<Shift> shifts) const;
 };
 
 } // namespace rv::sim

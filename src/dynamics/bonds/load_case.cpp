@@ -18,7 +18,8 @@ LoadCase::LoadCase(BondGraph& graph, Cluster& cluster, Group pieces, double time
             if (!inside || piece < other) {
                 const Bond& bond = graph.model.bonds[index];
                 entries_.push_back({index, nodeOf(bond.a), nodeOf(bond.b),
-                                    inside || isPinned(graph.model.pieces[other], time)});
+                                    inside || isPinned(graph.model.pieces[other], time), 0,
+                                    graph.bonds[index].standing});
             }
         });
     }
@@ -50,28 +51,56 @@ double LoadCase::balance(Kind kind) {
             lattice.grounds[std::min(entry.a, entry.b)].add(springOf(entry.bond));
         }
     }
-    lattice.balance(loads, shifts);
+    lattice.balance(loads, kind == Kind::passing ? tuning::bonds.blowImbalance : tuning::bonds.imbalance,
+                    shifts);
+
+    // The pressure on a piece is the greatest on any of its bonds.
+    std::vector<Load> carried(entries_.size());
+    std::vector<double> pressures(pieces_.size() + 1);
+    const auto pressureOn = [&](std::uint32_t node) -> double& {
+        return pressures[std::min<std::size_t>(node, pieces_.size())];
+    };
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        const Entry& entry = entries_[i];
+        BondState& state = graph_.bonds[entry.bond];
+        const Shift a = entry.a == noNode ? Shift{} : shifts[entry.a];
+        const Shift b = entry.b == noNode ? Shift{} : shifts[entry.b];
+        const Load own = springOf(entry.bond).resist({b.move - a.move, b.turn - a.turn});
+        const Load& before = entry.before;
+        if (kind == Kind::passing) {
+            carried[i] = {own.force + state.standing.force, own.torque + state.standing.torque};
+        } else {
+            state.standing = own;
+            carried[i] = kind == Kind::sudden
+                             ? Load{own.force * 2 - before.force, own.torque * 2 - before.torque}
+                             : own;
+        }
+        for (const std::uint32_t node : {entry.a, entry.b}) {
+            pressureOn(node) = std::max(pressureOn(node), state.section.pressureUnder(carried[i]));
+        }
+    }
 
     double greatest = 0;
-    worst_ = ownShare_ = 0;
-    for (Entry& entry : entries_) {
+    worst_ = 0;
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        Entry& entry = entries_[i];
         const Bond& bond = graph_.model.bonds[entry.bond];
+        const double confinement = std::min(pressureOn(entry.a), pressureOn(entry.b));
+        const double share =
+            entry.judged
+                ? graph_.bonds[entry.bond].section.stressUnder(carried[i], confinement) / bond.strength
+                : 0;
         BondState& state = graph_.bonds[entry.bond];
-        const Shift a = entry.a == noNode ? Shift{} : shifts[entry.a],
-                    b = entry.b == noNode ? Shift{} : shifts[entry.b];
-        Load load = springOf(entry.bond).resist({b.move - a.move, b.turn - a.turn});
-        if (kind == Kind::lasting) {
-            state.standing = load;
-        } else if (entry.judged) {
-            ownShare_ = std::max(ownShare_, state.section.stressUnder(load) / bond.strength);
-            load = {load.force + state.standing.force, load.torque + state.standing.torque};
+        state.standingShare = kind == Kind::passing ? state.standingShare : share;
+        if (share > state.peakShare) {
+            state.peakShare = share;
+            cluster_.strained.push_back(entry.bond);
         }
-        const double share = entry.judged ? state.section.stressUnder(load) / bond.strength : 0;
-        cluster_.peak = share > cluster_.peak.share ? Peak{entry.bond, share} : cluster_.peak;
         greatest = std::max(greatest, share);
         entry.share = time_ + tuning::clock.sameMoment < bond.holdUntil ? 0 : share;
         worst_ = std::max(worst_, entry.share);
     }
+    cluster_.peakShare = std::max(cluster_.peakShare, greatest);
     return greatest;
 }
 
@@ -86,12 +115,7 @@ bool LoadCase::breakOverloaded(double nearWorst) {
         }
     }
     worst_ = 0;
-    cluster_.hasCracked = true;
-    cluster_.weighed.clear();
-    cluster_.fragments = graph_.partsOf(cluster_.pieces, true);
-    if (cluster_.fragments.size() == 1) {
-        cluster_.fragments.clear();
-    }
+    findFragments(graph_, cluster_);
     return true;
 }
 

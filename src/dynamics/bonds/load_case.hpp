@@ -37,13 +37,14 @@ public:
 
     enum class Kind : std::uint8_t {
         lasting, ///< The loads are all that the bonds carry, and are kept as their standing ones.
+        /// The same, in a structure that has just lost some of its bonds. It swings past its new balance, so
+        /// each bond is judged by twice its change.
+        sudden,
         passing, ///< They come on top of the standing ones.
     };
 
     /// Finds what the bonds carry. Returns the greatest share of a bond's strength.
     double balance(Kind kind);
-    /// The greatest share that the loads alone took, at the last balance().
-    double ownShare() const { return ownShare_; }
 
     /// Breaks the overloaded bonds that bear at least `nearWorst` of the worst one's share, and sees what the
     /// cluster has fallen into. Returns whether there were any.
@@ -58,6 +59,7 @@ private:
         std::uint32_t a = noNode, b = noNode;
         bool judged = true; ///< Not one that only ends the region, whose load means little.
         double share = 0;
+        Load before; ///< Its standing load, when this load case began.
     };
 
     Spring springOf(std::uint32_t bond) const;
@@ -69,7 +71,6 @@ private:
     Vec3 origin_;
     std::vector<Entry> entries_;
     double worst_ = 0; ///< Of the bonds that may break.
-    double ownShare_ = 0;
 };
 
 } // namespace rv::sim

@@ -22,6 +22,15 @@ Section sectionOf(const Model& model, const Bond& bond) {
     Section section;
     section.normal = lengthSquared(bond.normal) > 0 ? normalized(bond.normal) : Vec3{0, 1, 0};
 
+    // A cut runs through its solid at any slant, and the stress there is that of the square cut beside it.
+    double area = bond.area;
+    const Vec3 axis = normalized(b.position - a.position);
+    if (const double slant = dot(axis, section.normal);
+        a.solid == b.solid && slant > tuning::bonds.steepestCut) {
+        section.normal = axis;
+        area *= slant;
+    }
+
     // A bond knows only its area. Its face is no thicker than the two pieces are, across it.
     const Mat3 spread = (spreadOf(a) + spreadOf(b)) * 0.5;
     const Vec3 u = perpendicular(section.normal);
@@ -32,13 +41,13 @@ Section sectionOf(const Model& model, const Bond& bond) {
     const Vec3 widest = half >= 0 ? u * (half + gap) + v * uv : u * uv + v * (gap - half);
     section.wide = lengthSquared(widest) > 0 ? normalized(widest) : u;
     section.thin = cross(section.normal, section.wide);
-    const double side = std::sqrt(bond.area);
+    const double side = std::sqrt(area);
     section.thickness = std::clamp(std::sqrt(12 * std::max(0.0, (uu + vv) / 2 - gap)), side * 1e-2, side);
-    section.width = bond.area / section.thickness;
+    section.width = area / section.thickness;
 
     const double span = std::max(length(bond.center - a.position) + length(b.position - bond.center),
                                  section.thickness * 1e-2);
-    section.stiffness = bond.area / span;
+    section.stiffness = area / span;
     const double thin = section.thickness * section.thickness / 12;
     const double wide = section.width * section.width / 12;
     section.turnStiffness =
@@ -48,18 +57,20 @@ Section sectionOf(const Model& model, const Bond& bond) {
     return section;
 }
 
-double Section::stressUnder(const Load& load) const {
+double Section::stressUnder(const Load& load, double confinement) const {
     const double pull = dot(load.force, normal);
     // Each of these is a stress times the area.
-    const double bending =
-        6 * (std::abs(dot(load.torque, wide)) / thickness + std::abs(dot(load.torque, thin)) / width);
+    const double aboutWide = dot(load.torque, wide) / thickness, aboutThin = dot(load.torque, thin) / width;
+    const double bending = 6 * std::sqrt(aboutWide * aboutWide + aboutThin * aboutThin);
     const double shear =
         length(load.force - normal * pull) + 3 * std::abs(dot(load.torque, normal)) / thickness;
     // Mohr and Coulomb's line through both strengths, so that a load counts the same across a face at any
     // angle.
     constexpr double ratio = tuning::bonds.crushingRatio;
     const double sliding = (2 * std::sqrt(ratio) * shear + (ratio - 1) * pull) / ratio;
-    return std::max({pull + bending, sliding, (bending - pull) / ratio}) / (width * thickness);
+    const double area = width * thickness;
+    return std::max(std::max(pull + bending, sliding) / area - tuning::bonds.confinedShare * confinement,
+                    (bending - pull) / (ratio * area));
 }
 
 } // namespace rv::sim

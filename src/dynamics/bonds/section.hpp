@@ -13,8 +13,11 @@ struct Section {
     Mat3 turnStiffness;
 
     /// The stress (Pa) to hold against the bond's strength, when piece `b` puts `load` on `a` at the face's
-    /// centre.
-    double stressUnder(const Load& load) const;
+    /// centre. `confinement` is the pressure on the two pieces (Pa).
+    double stressUnder(const Load& load, double confinement) const;
+
+    /// Pa with which `load` presses the face together.
+    double pressureUnder(const Load& load) const { return -dot(load.force, normal) / (width * thickness); }
 };
 
 Section sectionOf(const Model& model, const Bond& bond);

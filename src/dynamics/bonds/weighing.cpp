@@ -3,6 +3,8 @@
 #include "core/trig.hpp"
 #include "dynamics/bonds/load_case.hpp"
 
+#include <utility>
+
 namespace rv::sim {
 namespace {
 
@@ -60,21 +62,35 @@ bool hasChanged(const Cluster& cluster, std::span<const Load> loads) {
 
 /// The contact solver shares a load among the feet of a rigid body in no physical way. So the other body is
 /// one more node, with all of its load, and springs over the patches that it touches share that out.
-void addBearing(const Model& model, const Bearing& bearing, LoadCase& whole) {
+///
+/// Nor is there any reason to the friction and the moments with which several bodies strain a free cluster
+/// against each other. So of those it takes only what it needs to stay in balance, from slack springs.
+void addBearing(const Model& model, const Bearing& bearing, bool isFree, LoadCase& whole) {
     const auto node = static_cast<std::uint32_t>(whole.loads.size());
     whole.loads.push_back(bearing.load);
     whole.shifts.push_back(bearing.sag);
     whole.surroundings.grounds.emplace_back();
+    Spring all;
+    Vec3 normal;
     for (const Bearing::Patch& patch : bearing.patches) {
         const double side = portable::cbrt(model.pieces[patch.piece].volume);
         const double area = std::max(patch.area, tuning::bonds.leastPatch * side * side);
         const double stiffness = area / std::max(length(patch.center - whole.placeOf(patch.piece)), side / 4);
         const Spring spring{patch.center, stiffness, Mat3::identity() * (stiffness * area / 12)};
+        all.add({patch.center, area, Mat3::identity() * (area * area / 12)});
+        normal += patch.normal * area;
         if (whole.nodeOf(patch.piece) == LoadCase::noNode) {
             whole.surroundings.grounds[node].add(spring);
         } else {
             whole.surroundings.links.push_back({whole.nodeOf(patch.piece), node, spring});
         }
+    }
+    if (isFree) {
+        constexpr double slack = 1e-4;
+        const double scale = slack / portable::cbrt(model.pieces[bearing.patches[0].piece].volume);
+        normal = normalized(normal);
+        whole.loads[node] = aboutOrigin({normal * dot(normal, bearing.load.force), {}}, all.center);
+        whole.surroundings.grounds[node] = {all.center, all.stiffness * scale, all.turnStiffness * scale};
     }
 }
 
@@ -113,18 +129,23 @@ void weighCluster(BondGraph& graph, Cluster& cluster, std::vector<Load> loads, V
         whole.shifts[node] = graph.pieces[whole.pieces()[node]].sag;
     }
     for (const Bearing& bearing : cluster.bearings) {
-        addBearing(model, bearing, whole);
+        addBearing(model, bearing, isFree, whole);
     }
-    if (isFree) {
+    if (isFree && cluster.bearings.empty()) {
         // The loads cancel, so this carries nothing. It only keeps the whole from drifting.
         const double side = portable::cbrt(model.pieces[whole.pieces()[0]].volume);
         whole.surroundings.grounds[0] = {whole.placeOf(whole.pieces()[0]), side,
                                          Mat3::identity() * (side * side * side)};
     }
-    cluster.standingShare = whole.balance(LoadCase::Kind::lasting);
+    const bool sudden = std::exchange(cluster.isShaken, false) && !isFree && cluster.standingShare > 0;
+    const LoadCase::Kind kind = sudden ? LoadCase::Kind::sudden : LoadCase::Kind::lasting;
+    cluster.standingShare = whole.balance(kind);
     // Bonds that must hold for now are overloaded still, and are to be looked at again.
     cluster.weighed = cluster.standingShare > 1 ? std::vector<Load>() : std::move(gauge);
-    whole.crack(LoadCase::Kind::lasting);
+    const bool wasWhole = !cluster.hasCracked;
+    whole.crack(kind);
+    cluster.isShaken = !cluster.fragments.empty();
+    cluster.gaveWay = wasWhole && cluster.hasCracked;
 
     for (std::size_t node = 0; node < weighed.size(); ++node) {
         graph.pieces[whole.pieces()[node]].sag = whole.shifts[node];

@@ -35,10 +35,14 @@ void giveKicks(State& state, BodyId id, std::span<const Vec3> kicks) {
         push += impulse;
         twist += cross(member.offset, unrotate(motion.orientation, impulse));
     }
-    if (push != Vec3{} || twist != Vec3{}) {
+    Vec3 spin;
+    for (const Force* force : state.clock.startingForces()) {
+        spin += force->spinKick(state.flight.stateOf(id, motion));
+    }
+    if (push != Vec3{} || twist != Vec3{} || spin != Vec3{}) {
         wakeBody(state, id);
         motion.velocity += push / body.mass;
-        motion.angularVelocity += rotate(motion.orientation, divideEach(twist, body.moments));
+        motion.angularVelocity += rotate(motion.orientation, divideEach(twist, body.moments)) + spin;
         state.bodies.motions.setMotion(id, motion, state.clock.now());
     }
 }
@@ -54,6 +58,13 @@ void kick(State& state) {
     if (state.clock.startingForces().empty()) {
         return;
     }
+    const Breakage cuts =
+        state.bonds.breakByCuts(state.bodies, state.clock.startingForces(), state.clock.now());
+    for (const Event& event : cuts.events) {
+        wakeBody(state, state.bodies.bodyOf(event.a)); // What is left of it must be weighed again.
+    }
+    apply(state, cuts);
+
     const std::vector<Vec3> kicks = kicksOnPieces(state);
     // What a blast tears loose is still under the same blast.
     while (apply(state, state.bonds.breakByKicks(state.bodies, kicks, state.clock.now()))) {
