@@ -84,6 +84,8 @@ struct Contact {
     /// The most that a pinned body carries, in multiples of its mass in the solver. See solver/ballast.hpp.
     double greatestBurden = 10;
     double ballastTime = 0.1; ///< s in which ballast fades. Each change makes the contacts settle anew.
+    /// Of an island's kinetic energy, the most that one step takes back. More would show as a jolt.
+    double mostShed = 0.1;
 };
 
 /// How joints and welds hold. See solver/joints/mechanism.hpp and solver/welds.hpp.
@@ -155,6 +157,13 @@ struct Bonds {
     /// bear this share of the worst overload go together ...
     double nearWorst = 0.7;
     double crackRounds = 16; ///< ... and less in each of so many balances.
+
+    /// A section that bends takes this many times the load at which its outer side yields. A hinge puts that
+    /// much on what is beside it, which would otherwise yield in turn, shard by shard.
+    double hardening = 1.5;
+    /// Times its strength of a blow that a ductile bond survives by yielding: as much energy as it can take
+    /// up.
+    double ductileReserve = 3;
 
     double crumblingLoad = 2; ///< Times its weight, with which a fresh chip can be pushed by its parent ...
     double crumblingTime = 4; ///< ... for this many of the blow's load times. See bonds/fragments.hpp.

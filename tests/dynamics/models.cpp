@@ -103,4 +103,15 @@ std::string bitsOf(const Poses& poses) {
     return bits;
 }
 
+double overhangOf(const Model& model, double end) {
+    double moment = 0, area = 0;
+    for (const Bond& bond : model.bonds) {
+        if (model.pieces[bond.a].anchored != model.pieces[bond.b].anchored) {
+            moment += bond.center.x * bond.area;
+            area += bond.area;
+        }
+    }
+    return end - moment / area;
+}
+
 } // namespace rv::test

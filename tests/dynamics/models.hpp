@@ -33,6 +33,9 @@ struct Recording {
 
 Recording record(const Model& model);
 
+/// m from the end of a cantilever, at x = `end`, to where its anchored shards end.
+double overhangOf(const Model& model, double end);
+
 /// Every bit of the motion of one piece, or of all, for exact comparison.
 std::string bitsOf(const Poses& poses, std::size_t piece);
 std::string bitsOf(const Poses& poses);

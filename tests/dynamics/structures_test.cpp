@@ -19,18 +19,6 @@ Model beamScene(int pieces, int seed, std::string_view bonds, std::string_view m
                           R"(, "anchors": [{"min": [-1, 0, -1], "max": [0.01, 4, 1]}]}])", more, "}"));
 }
 
-/// m from the end of the beam to where its anchored shards end.
-double overhangOf(const Model& model) {
-    double moment = 0, area = 0;
-    for (const Bond& bond : model.bonds) {
-        if (model.pieces[bond.a].anchored != model.pieces[bond.b].anchored) {
-            moment += bond.center.x * bond.area;
-            area += bond.area;
-        }
-    }
-    return 3 - moment / area;
-}
-
 /// The different motions that the pieces end with.
 std::size_t countSpins(const Poses& poses) {
     std::set<double> spins;
@@ -69,7 +57,7 @@ TEST_CASE("a cantilever bears what beam theory gives, whatever its shards") {
     const int pieces = GENERATE(8, 40, 200), seed = GENERATE(1, 2, 3, 4);
     CAPTURE(pieces, seed);
     const Model model = beamScene(pieces, seed, R"({"strength": 1e8})");
-    const double rule = 3 * concreteWeight * overhangOf(model) * overhangOf(model) / 0.3;
+    const double rule = 3 * concreteWeight * overhangOf(model, 3) * overhangOf(model, 3) / 0.3;
     const Standing standing = measureStanding(model).at(0);
     CHECK(standing.stress < 1.5 * rule);
     CHECK(standing.stress > rule / 1.5);

@@ -96,6 +96,7 @@ public:
     /// These change nothing but the ties. The stages use those of step/ties.hpp, which also wake the bodies.
     TieId addWeld(std::uint32_t a, std::uint32_t b, Vec3 placeAtStart, const Weld& weld);
     void remove(TieId id);
+    PairSet& exemptPieces() { return exemptions_.pieces; }
     /// Call it for each part of a body that was split.
     void follow(BodyId part);
 

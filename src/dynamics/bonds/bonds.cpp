@@ -43,7 +43,8 @@ Cluster heirOf(const Cluster& whole, const Group& fragment, double time) {
                  .blastSpeed = whole.blastSpeed,
                  .blastAt = whole.blastAt,
                  .hasCracked = true,
-                 .isShaken = true};
+                 .isShaken = true,
+                 .hasYielded = whole.hasYielded || !whole.yielded.empty()};
     for (const Bearing& bearing : whole.bearings) {
         if (std::all_of(bearing.patches.begin(), bearing.patches.end(), [&](const Bearing::Patch& patch) {
                 return std::binary_search(fragment.begin(), fragment.end(), patch.piece);
@@ -98,23 +99,45 @@ Vec3 Bonds::placeOfBond(const Bodies& bodies, std::uint32_t bond) const {
            unrotate(toStart(bodies, given.a), given.center - model_.pieces[given.a].position);
 }
 
+Event Bonds::eventOf(const Bodies& bodies, std::uint32_t bond, double time) const {
+    const Bond& given = model_.bonds[bond];
+    return {Event::Kind::fracture,
+            time,
+            placeOfBond(bodies, bond),
+            given.a,
+            given.b,
+            given.strength * given.area * tuning::bonds.eventTime,
+            given.area,
+            unrotate(toStart(bodies, given.a), given.normal)};
+}
+
+Event Bonds::part(const Bodies& bodies, std::uint32_t bond, double time) {
+    graph_.bonds[bond].yielded = false;
+    return eventOf(bodies, bond, time);
+}
+
 Breakage Bonds::breakByCuts(const Bodies& bodies, std::span<const Force* const> forces, double time) {
+    Breakage breakage;
     std::set<BodyId> severed;
     for (std::uint32_t index = 0; index < model_.bonds.size(); ++index) {
         const BodyId id = bodies.bodyOf(model_.bonds[index].a);
-        if (graph_.bonds[index].broken || bodies.activity[id] == Activity::removed ||
-            bodies.activity[id] == Activity::keyframed) {
+        if ((graph_.bonds[index].broken && !graph_.bonds[index].yielded) ||
+            bodies.activity[id] == Activity::removed || bodies.activity[id] == Activity::keyframed) {
             continue;
         }
         const Vec3 place = placeOfBond(bodies, index);
-        if (std::any_of(forces.begin(), forces.end(),
-                        [place](const Force* force) { return force->severs(place); })) {
+        if (std::none_of(forces.begin(), forces.end(),
+                         [place](const Force* force) { return force->severs(place); })) {
+            continue;
+        }
+        if (graph_.bonds[index].yielded) {
+            breakage.events.push_back(part(bodies, index, time));
+        } else {
             graph_.breakBond(index);
             clusters_.at(id).broken.push_back(index);
             severed.insert(id);
         }
     }
-    Breakage breakage;
     for (const BodyId id : severed) {
         findFragments(graph_, clusters_.at(id));
         conclude(bodies, id, time, breakage);
@@ -211,7 +234,8 @@ std::optional<Load> Bonds::blowOf(const Bodies& bodies, const Touch& touch) cons
     const Footprint& footprint = touch.footprint;
     const double loadTime = build.loadTime(footprint.speed);
     // A touch that goes on through the step is a force already.
-    Vec3 force = touch.impulse / std::min(build.loadTime(footprint.approach), std::max(loadTime, touch.step));
+    const double duration = std::min(build.loadTime(footprint.approach), std::max(loadTime, touch.step));
+    Vec3 force = touch.impulse / duration;
     if (touch.intrusion > 0) {
         const double ofItsMass = bodies.rigid[touch.other].mass * footprint.approach / loadTime;
         force = footprint.normal *
@@ -221,7 +245,8 @@ std::optional<Load> Bonds::blowOf(const Bodies& bodies, const Touch& touch) cons
     }
     const Motion piece = bodies.pieceMotion(touch.piece);
     const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
-    return Load{rotate(back, force), rotate(back, cross(footprint.point - piece.position, force))};
+    return Load{rotate(back, force),
+                rotate(back, cross(footprint.point - piece.position, force) + touch.twist / duration)};
 }
 
 /// A blow may be spread over several steps.
@@ -312,16 +337,17 @@ void Bonds::bear(const Bodies& bodies, std::span<const Touch> touches, double ti
         const auto placeOf = [&](Vec3 point) {
             return model_.pieces[touch.piece].position - state.origin + rotate(back, point - piece.position);
         };
-        bearing->load = sumOf(bearing->load, aboutOrigin({rotate(back, touch.impulse) / window, {}},
-                                                         placeOf(touch.footprint.point)));
+        bearing->load =
+            sumOf(bearing->load,
+                  aboutOrigin({rotate(back, touch.impulse) / window, rotate(back, touch.twist) / window},
+                              placeOf(touch.footprint.point)));
         bearing->patches.push_back({touch.piece, placeOf(touch.footprint.center),
                                     rotate(back, touch.footprint.normal), touch.footprint.area});
     }
 }
 
-/// Reports what the last load did to a cluster, and replaces it by its fragments.
-void Bonds::conclude(const Bodies& bodies, BodyId id, double time, Breakage& breakage) {
-    Cluster& cluster = clusters_.at(id);
+/// A bond that yields counts as broken, but is an event only when it parts.
+void Bonds::report(const Bodies& bodies, Cluster& cluster, double time, Breakage& breakage) {
     const auto reportOf = [this](const Bond& bond) -> BondLoad& {
         return reports_[reportOf_.at(model_.pieces[bond.a].body)];
     };
@@ -334,13 +360,37 @@ void Bonds::conclude(const Bodies& bodies, BodyId id, double time, Breakage& bre
         }
     }
     for (const std::uint32_t index : std::exchange(cluster.broken, {})) {
-        const Bond& bond = model_.bonds[index];
-        ++reportOf(bond).broken;
-        const Quat toWorld = conjugate(toStart(bodies, bond.a));
-        breakage.events.push_back({Event::Kind::fracture, time, placeOfBond(bodies, index), bond.a, bond.b,
-                                   bond.strength * bond.area * tuning::bonds.eventTime, bond.area,
-                                   rotate(toWorld, bond.normal)});
+        ++reportOf(model_.bonds[index]).broken;
+        if (!graph_.bonds[index].yielded) {
+            breakage.events.push_back(eventOf(bodies, index, time));
+        }
     }
+}
+
+/// Each goes to the heir that holds both its pieces, or has been opened.
+void Bonds::handOnYielded(const Cluster& whole, Breakage& breakage) {
+    if (whole.yielded.empty()) {
+        return;
+    }
+    for (const Group& fragment : whole.fragments) {
+        for (const std::uint32_t piece : fragment) {
+            graph_.pieces[piece].mark = fragment[0];
+        }
+    }
+    for (const std::uint32_t index : whole.yielded) {
+        const BodyId a = graph_.pieces[model_.bonds[index].a].mark,
+                     b = graph_.pieces[model_.bonds[index].b].mark;
+        (a == b ? clusters_.at(a).yielded : breakage.opened).push_back(index);
+    }
+    for (const std::uint32_t piece : whole.pieces) {
+        graph_.pieces[piece].mark = PieceState::unmarked;
+    }
+}
+
+/// Reports what the last load did to a cluster, and replaces it by its fragments.
+void Bonds::conclude(const Bodies& bodies, BodyId id, double time, Breakage& breakage) {
+    Cluster& cluster = clusters_.at(id);
+    report(bodies, cluster, time, breakage);
     if (cluster.fragments.empty()) {
         return;
     }
@@ -360,6 +410,7 @@ void Bonds::conclude(const Bodies& bodies, BodyId id, double time, Breakage& bre
                 fragment[i], [this](std::uint32_t bond, std::uint32_t) { graph_.bonds[bond].standing = {}; });
         }
     }
+    handOnYielded(whole, breakage);
     breakage.splits.push_back({id, std::move(whole.fragments)});
 }
 

@@ -23,6 +23,7 @@ struct Touch {
     double step = 0;          ///< ... over this many seconds.
     /// If the other is keyframed and the cluster cannot move: the slops by which they will overlap.
     double intrusion = 0;
+    Vec3 twist{}; ///< N m s on the piece, which only a tie gives.
 };
 
 struct Breakage {
@@ -45,6 +46,7 @@ struct Breakage {
     std::vector<Split> splits; ///< In the order of their bodies.
     std::vector<Throw> throws;
     std::vector<Crumbling> crumblings;
+    std::vector<std::uint32_t> opened; ///< Yielded bonds that the splits leave between two bodies.
 
     bool hasSplit(BodyId id) const;
 };
@@ -70,6 +72,9 @@ public:
     /// For a step from `time` that may yet be solved again.
     Breakage breakByBlows(const Bodies& bodies, std::span<const Touch> touches, double time);
 
+    /// Ends a bond that has yielded.
+    Event part(const Bodies& bodies, std::uint32_t bond, double time);
+
     /// Takes note of the touches of a step that stands.
     void bear(const Bodies& bodies, std::span<const Touch> touches, double time);
 
@@ -80,6 +85,9 @@ private:
     std::optional<Load> blowOf(const Bodies& bodies, const Touch& touch) const;
     Load recentOn(const Touch& touch, double time) const;
     Vec3 placeOfBond(const Bodies& bodies, std::uint32_t bond) const;
+    Event eventOf(const Bodies& bodies, std::uint32_t bond, double time) const;
+    void report(const Bodies& bodies, Cluster& cluster, double time, Breakage& breakage);
+    void handOnYielded(const Cluster& whole, Breakage& breakage);
     void forgetBearings(const Bodies& bodies, Cluster& cluster, double time) const;
     void conclude(const Bodies& bodies, BodyId id, double time, Breakage& breakage);
 

@@ -23,16 +23,18 @@ struct Bearing {
 
 struct Cluster {
     Group pieces;
-    std::vector<Bearing> bearings; ///< In the order of their bodies.
-    std::vector<Load> weighed;     ///< The loads of the last balance; empty if that no longer holds.
-    double weighedAt = -infinity;  ///< s
-    double standingShare = 0;      ///< Of its strength, that the lasting loads take of the worst bond.
-    double blastSpeed = 0;         ///< m/s. The hardest kick that it has had, or was part of, at ...
-    double blastAt = -infinity;    ///< ... this time (s).
-    bool hasCracked = false;       ///< It, or what it broke from.
-    bool isShaken = false;         ///< It has lost bonds since it was last weighed.
-    bool gaveWay = false;          ///< Lasting loads cracked it before anything else had.
-    double peakShare = 0;          ///< The most of its strength that any bond has borne.
+    std::vector<Bearing> bearings;      ///< In the order of their bodies.
+    std::vector<std::uint32_t> yielded; ///< Bonds between its own pieces.
+    std::vector<Load> weighed;          ///< The loads of the last balance; empty if that no longer holds.
+    double weighedAt = -infinity;       ///< s
+    double standingShare = 0;           ///< Of its strength, that the lasting loads take of the worst bond.
+    double blastSpeed = 0;              ///< m/s. The hardest kick that it has had, or was part of, at ...
+    double blastAt = -infinity;         ///< ... this time (s).
+    bool hasCracked = false;            ///< It, or what it broke from.
+    bool isShaken = false;              ///< It has lost bonds since it was last weighed.
+    bool hasYielded = false;            ///< It, or what it broke from.
+    bool gaveWay = false;               ///< Lasting loads cracked it before anything else had.
+    double peakShare = 0;               ///< The most of its strength that any bond has borne.
 
     // What the last load did to it.
     std::vector<std::uint32_t> strained; ///< Bonds that have passed their peak share.

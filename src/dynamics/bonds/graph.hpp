@@ -27,8 +27,9 @@ struct Build {
 
 struct BondState {
     Section section;
-    bool broken = false;
-    Load standing;            ///< What it carries of the lasting loads ...
+    bool broken = false;      ///< It is no longer rigid ...
+    bool yielded = false;     ///< ... but may still hold, as part of a hinge.
+    Load standing;            ///< What it carries of the lasting loads, or did as it yielded, ...
     double standingShare = 0; ///< ... and the share of its strength that this takes.
     double peakShare = 0;     ///< The most that it is known to have borne.
 };

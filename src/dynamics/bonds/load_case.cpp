@@ -18,7 +18,7 @@ LoadCase::LoadCase(BondGraph& graph, Cluster& cluster, Group pieces, double time
             if (!inside || piece < other) {
                 const Bond& bond = graph.model.bonds[index];
                 entries_.push_back({index, nodeOf(bond.a), nodeOf(bond.b),
-                                    inside || isPinned(graph.model.pieces[other], time), 0,
+                                    inside || isPinned(graph.model.pieces[other], time),
                                     graph.bonds[index].standing});
             }
         });
@@ -55,40 +55,39 @@ double LoadCase::balance(Kind kind) {
                     shifts);
 
     // The pressure on a piece is the greatest on any of its bonds.
-    std::vector<Load> carried(entries_.size());
+
     std::vector<double> pressures(pieces_.size() + 1);
     const auto pressureOn = [&](std::uint32_t node) -> double& {
         return pressures[std::min<std::size_t>(node, pieces_.size())];
     };
-    for (std::size_t i = 0; i < entries_.size(); ++i) {
-        const Entry& entry = entries_[i];
+    for (Entry& entry : entries_) {
         BondState& state = graph_.bonds[entry.bond];
         const Shift a = entry.a == noNode ? Shift{} : shifts[entry.a];
         const Shift b = entry.b == noNode ? Shift{} : shifts[entry.b];
         const Load own = springOf(entry.bond).resist({b.move - a.move, b.turn - a.turn});
         const Load& before = entry.before;
         if (kind == Kind::passing) {
-            carried[i] = {own.force + state.standing.force, own.torque + state.standing.torque};
+            entry.carried = {own.force + state.standing.force, own.torque + state.standing.torque};
         } else {
             state.standing = own;
-            carried[i] = kind == Kind::sudden
-                             ? Load{own.force * 2 - before.force, own.torque * 2 - before.torque}
-                             : own;
+            entry.carried = kind == Kind::sudden
+                                ? Load{own.force * 2 - before.force, own.torque * 2 - before.torque}
+                                : own;
         }
         for (const std::uint32_t node : {entry.a, entry.b}) {
-            pressureOn(node) = std::max(pressureOn(node), state.section.pressureUnder(carried[i]));
+            pressureOn(node) = std::max(pressureOn(node), state.section.pressureUnder(entry.carried));
         }
     }
 
     double greatest = 0;
     worst_ = 0;
-    for (std::size_t i = 0; i < entries_.size(); ++i) {
-        Entry& entry = entries_[i];
+    isBlow_ = kind == Kind::passing;
+    for (Entry& entry : entries_) {
         const Bond& bond = graph_.model.bonds[entry.bond];
         const double confinement = std::min(pressureOn(entry.a), pressureOn(entry.b));
         const double share =
             entry.judged
-                ? graph_.bonds[entry.bond].section.stressUnder(carried[i], confinement) / bond.strength
+                ? graph_.bonds[entry.bond].section.stressUnder(entry.carried, confinement) / bond.strength
                 : 0;
         BondState& state = graph_.bonds[entry.bond];
         state.standingShare = kind == Kind::passing ? state.standingShare : share;
@@ -97,7 +96,8 @@ double LoadCase::balance(Kind kind) {
             cluster_.strained.push_back(entry.bond);
         }
         greatest = std::max(greatest, share);
-        entry.share = time_ + tuning::clock.sameMoment < bond.holdUntil ? 0 : share;
+        const double hardening = bond.bendAngle > 0 && cluster_.hasYielded ? tuning::bonds.hardening : 1;
+        entry.share = time_ + tuning::clock.sameMoment < bond.holdUntil ? 0 : share / hardening;
         worst_ = std::max(worst_, entry.share);
     }
     cluster_.peakShare = std::max(cluster_.peakShare, greatest);
@@ -112,6 +112,12 @@ bool LoadCase::breakOverloaded(double nearWorst) {
         if (entry.share >= std::max(1.0, worst_ * nearWorst)) {
             graph_.breakBond(entry.bond);
             cluster_.broken.push_back(entry.bond);
+            if (graph_.model.bonds[entry.bond].bendAngle > 0 &&
+                !(isBlow_ && entry.share > tuning::bonds.ductileReserve)) {
+                graph_.bonds[entry.bond].yielded = true;
+                graph_.bonds[entry.bond].standing = entry.carried;
+                cluster_.yielded.push_back(entry.bond);
+            }
         }
     }
     worst_ = 0;

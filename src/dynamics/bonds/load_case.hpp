@@ -58,8 +58,9 @@ private:
         std::uint32_t bond = 0;
         std::uint32_t a = noNode, b = noNode;
         bool judged = true; ///< Not one that only ends the region, whose load means little.
+        Load before;        ///< Its standing load, when this load case began.
+        Load carried{};
         double share = 0;
-        Load before; ///< Its standing load, when this load case began.
     };
 
     Spring springOf(std::uint32_t bond) const;
@@ -70,6 +71,7 @@ private:
     double time_;
     Vec3 origin_;
     std::vector<Entry> entries_;
+    bool isBlow_ = false;
     double worst_ = 0; ///< Of the bonds that may break.
 };
 

@@ -1,6 +1,7 @@
 #include "dynamics/solver/job.hpp"
 
 #include "core/parallel.hpp"
+#include "dynamics/solver/energy.hpp"
 #include "dynamics/solver/waves.hpp"
 
 #include <bit>
@@ -62,6 +63,9 @@ void Job::solve(const Problem& problem) {
             packer_->report(batch);
         }
     });
+    for (const Island* island : islands) {
+        shedGainedEnergy(*island, problem, loads_, {path.keysAfter(pace_.substeps), loads_.size()});
+    }
 }
 
 void Job::keepForces(const std::function<bool(const Contact&)>& accepts) const {
@@ -90,6 +94,7 @@ void Job::loadBodies(const Problem& problem, double step) {
     for (std::vector<BodyRecord>* records : {&velocity_, &unopposed_, &displacement_, &mobility_}) {
         records->resize(ids.size());
     }
+    loads_.resize(ids.size());
     bodyBatches_.resize(ids.size() / batchWidth);
     slots_.velocity = velocity_.data();
     slots_.unopposed = unopposed_.data();
@@ -116,7 +121,7 @@ void Job::loadBody(const Problem& problem, std::uint32_t slot, double step) {
     const BodyId id = order_.bodyInSlot()[slot];
     const RigidBody& body = problem.bodies.rigid[id];
     const Motion motion = problem.bodies.motion(id);
-    const Load load = problem.flight.loadOn(body, motion, problem.clock.now(), step);
+    const Load& load = loads_[slot] = problem.flight.loadOn(body, motion, problem.clock.now(), step);
     const double mass = body.mass + problem.bodies.ballast[id];
     velocity_[slot] = unopposed_[slot] = velocityRecord(motion);
     const Mat3 inverse = inverseInertiaInStep(body, motion, step) * (body.mass / mass);

@@ -65,6 +65,7 @@ private:
     SlotView slots_;
     std::vector<BodyRecord> velocity_, unopposed_, displacement_, mobility_;
     std::vector<BodyRecord> guides_; ///< For each substep, the velocity of each guided body.
+    std::vector<Load> loads_;
     std::vector<BodyBatch> bodyBatches_;
     std::vector<Work> work_;
     Mechanisms mechanisms_;

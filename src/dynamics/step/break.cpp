@@ -1,6 +1,7 @@
 // The break stage: tells the bonds of the contacts and ties on their clusters, and carries out what they
 // answer.
 #include "dynamics/collision/manifold.hpp"
+#include "dynamics/step/hinges.hpp"
 #include "dynamics/step/stages.hpp"
 #include "dynamics/step/ties.hpp"
 
@@ -103,6 +104,9 @@ bool apply(State& state, const Breakage& breakage) {
             collider.crumblingForce = static_cast<float>(crumbling.force);
         }
     }
+    if (!breakage.splits.empty() || !breakage.events.empty()) {
+        mendHinges(state, breakage);
+    }
     return !breakage.splits.empty();
 }
 
@@ -122,7 +126,8 @@ void breakBonds(State& state) {
             if (contact != nullptr && (contact->pressed || contact->gap < Tolerances(contact->size).slop)) {
                 addTouches(state, *contact, state.clock.lengthOf(island.pace.level), touches);
             } else if (const TieStep* tie = moment.constraints.tieOf(edge)) {
-                addTieTouches(state, *tie, state.clock.lengthOf(island.pace.level), touches);
+                (edge.kind == Edge::Kind::weld ? addHingeTouches : addTieTouches)(
+                    state, *tie, state.clock.lengthOf(island.pace.level), touches);
             }
         }
     }

@@ -19,6 +19,14 @@ struct Rest {
     BodyId next = 0;  ///< Bodies that sleep together form a ring.
 };
 
+/// A crack whose bonds have yielded. See bonds/hinge.hpp.
+struct Hinge {
+    std::array<TieId, 2> welds{};
+    double partingAngle = 0, partingSlip = 0; ///< rad and m
+    std::vector<std::uint32_t> bonds{};
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> teeth{}; ///< Pieces that pass through each other.
+};
+
 /// What the stages of one moment hand on to each other.
 struct Moment {
     explicit Moment(std::size_t bodyCount, std::size_t colliderCount)
@@ -51,6 +59,7 @@ struct State {
     Bonds bonds;
     Bodies bodies;
     Ties ties;
+    std::vector<Hinge> hinges; ///< In the order of their welds.
     BroadPhase broadPhase;
     NarrowPhase narrowPhase;
     Solver solver;

@@ -136,20 +136,12 @@ void addTieTouches(const State& state, const TieStep& tie, double step, std::vec
         }
         const Vec3 place = end.place(), impulse = tie.impulse * sign;
         const Vec3 twist = (tie.twist + cross(a.place() - place, tie.impulse)) * sign;
-        Touch touch{grip.piece, state.ties.bodyOf(other),
-                    false,      {place, place, normalized(impulse), 0, speed, speed},
-                    impulse,    step};
-        touches.push_back(touch);
-        // A touch has no twist, so that is two opposite impulses, so far apart that they are as nothing.
-        constexpr double lever = 100; // m
-        for (const double side : {-1.0, 1.0}) {
-            if (twist != Vec3{}) {
-                const Vec3 across = perpendicular(normalized(twist)) * side;
-                touch.footprint.point = place + across * lever;
-                touch.impulse = cross(twist, across) / (2 * lever);
-                touches.push_back(touch);
-            }
-        }
+        touches.push_back({.piece = grip.piece,
+                           .other = state.ties.bodyOf(other),
+                           .footprint = {place, place, normalized(impulse), 0, speed, speed},
+                           .impulse = impulse,
+                           .step = step,
+                           .twist = twist});
     };
     feel(gripA, a, gripB, 1);
     feel(gripB, b, gripA, -1);

@@ -1,5 +1,6 @@
 #include "dynamics/step/world.hpp"
 
+#include "dynamics/step/hinges.hpp"
 #include "dynamics/step/stages.hpp"
 
 #include <cassert>
@@ -56,6 +57,7 @@ void World::beginSteps() {
         timed(Stage::wake, wake);
         timed(Stage::weigh, weigh);
     }
+    timed(Stage::breaks, partBentHinges);
     do {
         timed(Stage::detect, detect);
         timed(Stage::solve, solve);
