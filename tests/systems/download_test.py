@@ -49,9 +49,11 @@ class Download(unittest.TestCase):
 
     def test_it_has_the_notice_of_each_library(self):
         notices = (self.top / "THIRD_PARTY_NOTICES.txt").read_text("utf-8")
+        parts = re.split(r"\n={80}\n(\S+).*\n={80}\n", notices)
+        texts = dict(zip(parts[1::2], parts[2::2]))
         pins = (PROJECT / "cmake/pinned/sources.txt").read_text().splitlines()
         for name in [line.split()[0] for line in pins if line[0] != "#"] + ["libc++", "Zig"]:
-            self.assertRegex(notices, rf"(?m)^=+\n{re.escape(name)} .*\n=+\n[^=]{{500}}")
+            self.assertGreater(len(texts[name]), 500, name)
 
     def test_its_program_needs_only_the_system(self):
         data = harness.program.file.read_bytes()
