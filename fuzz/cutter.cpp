@@ -1,6 +1,6 @@
 // Fractures any heap of triangles by any seeds. Points lie on a coarse lattice, so that coincident vertices,
 // shared edges and cuts through them are the rule. The shards must be closed, have masses that solids
-// can have, keep all the skin, and add up.
+// can have, keep all the skin, and add up. Rough ones must be closed too, and keep to their budget.
 #include "geometry/fracture.hpp"
 #include "geometry/mesh_tools.hpp"
 
@@ -75,12 +75,22 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     settings.pattern = static_cast<SeedPattern>(std::min(bytes.take() % 8, 4U));
     settings.pieces = 1 + bytes.take() % 12;
     settings.thickness = bytes.take() % 4 == 1 ? 0.1 : 0;
+    const std::uint32_t look = bytes.take();
+    settings.spread = (look & 1) != 0 ? 0.7 : 0;
+    settings.chips = (look & 2) != 0 ? 0.5 : 0;
+    settings.planks = (look & 4) != 0;
+    settings.insideDepth = settings.insideOpening = (look & 8) != 0;
+    if (const std::uint32_t relief = look >> 4 & 3; relief < 3) {
+        settings.rough = Roughness{static_cast<Relief>(relief), (look & 64) != 0 ? 0.5 : 0};
+        settings.rough->lods.assign(look >> 7, 0.5);
+    }
     for (std::uint32_t seed = 0; seed < settings.pieces; ++seed) {
         settings.points.push_back(bytes.point());
     }
     const Mesh mesh = meshFrom(bytes);
 
     double volume = 0;
+    std::size_t flatTriangles = 0, drawnTriangles = 0;
     const Fracture result = fracture(mesh, settings);
     for (const Shard& shard : result.shards) {
         require(isWatertight(shard.mesh) && shard.mass.volume > 0 && isFinite(shard.mass.center));
@@ -90,7 +100,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             require(isFinite(normal));
         }
         volume += shard.mass.volume;
+        if (!shard.dressed.empty()) {
+            require(isWatertight(shard.dressed[0]));
+            flatTriangles += shard.mesh.triangles.size();
+            drawnTriangles += shard.dressed[0].triangles.size();
+        }
+        for (const Mesh& level : shard.dressed) {
+            require(std::all_of(level.normals.begin(), level.normals.end(),
+                                [](Vec3f normal) { return isFinite(normal); }));
+        }
     }
+    require(settings.insideDepth || drawnTriangles <= roughTriangleFactor * flatTriangles);
     // A listed cut can lie exactly in a face with nothing behind it, which is then lost, with a warning.
     require(result.defects.lostArea < 1e-3 ||
             (settings.pattern == SeedPattern::listed && !result.defects.isSound()));

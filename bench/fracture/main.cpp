@@ -23,14 +23,16 @@ struct Outcome {
     double volume = 0;
 };
 
-Outcome runOurs(const Mesh& mesh, std::uint32_t pieces, bool collisionParts, int runs) {
-    FractureSettings settings;
+Outcome runOurs(const Mesh& mesh, std::uint32_t pieces, bool collisionParts, int runs, bool rough = false) { FractureSettings settings;
+ if (rough) {
+ settings.rough.emplace();
+}
     settings.pieces = pieces;
     settings.collisionParts = collisionParts;
     Fracture result;
     Outcome outcome{bench::bestOf(runs, [&] { result = fracture(mesh, settings); }).cpu};
     for (const Shard& shard : result.shards) {
-        const MeshMass measured = measureMesh(shard.mesh);
+        const MeshMass measured = measureMesh(shard.dressed.empty() ? shard.mesh : shard.dressed[0]);
         ++outcome.pieces;
         outcome.open += measured.defects.openEdges + measured.defects.nonManifoldEdges > 0 ? 1 : 0;
         outcome.volume += measured.mass.volume;
@@ -78,6 +80,7 @@ void compareOn(const char* name, bool withBlender) {
     }
     print("rigidvat", runOurs(mesh, 50, false, 5));
     print("rigidvat, with collision parts", runOurs(mesh, 50, true, 5));
+ print("rigidvat, with those and rough faces", runOurs(mesh, 50, true, 5, true));
 }
 
 /// A ball of about `segments` squared triangles, with lobes that make it concave.

@@ -1,13 +1,13 @@
-// The stages of a fracture: repair, seeds, cells, slivers, then each shard's mesh and collision parts.
+// The stages of a fracture: repair, seeds, cells, slivers, each shard's mesh and collision parts, and
+// last what is drawn in its place.
 #include "geometry/fracture.hpp"
 
 #include "core/parallel.hpp"
+#include "geometry/dressing.hpp"
 #include "geometry/hull/decompose.hpp"
 #include "geometry/mesh_tools.hpp"
 #include "geometry/shatter/buried_caps.hpp"
-#include "geometry/shatter/cells.hpp"
 #include "geometry/shatter/grouping.hpp"
-#include "geometry/shatter/shard_mesh.hpp"
 #include "geometry/shatter/shared_faces.hpp"
 #include "geometry/winding.hpp"
 
@@ -103,6 +103,9 @@ double lostShareOfSkin(const ClosedSolid& solid, const LumpGraph& graph) {
 void moveBack(Fracture& result, Vec3 origin) {
     for (Shard& shard : result.shards) {
         translate(shard.mesh, origin);
+        for (Mesh& level : shard.dressed) {
+            translate(level, origin);
+        }
         shard.mass.center += origin;
         for (ConvexPart& part : shard.parts) {
             for (Vec3& point : part.points) {
@@ -117,6 +120,16 @@ void moveBack(Fracture& result, Vec3 origin) {
 
 } // namespace
 
+std::size_t chipsAmong(std::size_t shards, const FractureSettings& settings) {
+    return static_cast<std::size_t>(std::round(settings.chips * static_cast<double>(shards)));
+}
+
+std::size_t shardsAskedFor(const FractureSettings& settings) {
+    const std::size_t cells =
+        settings.pattern == SeedPattern::listed ? settings.points.size() : std::max(settings.pieces, 1U);
+    return cells + chipsAmong(cells, settings);
+}
+
 Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
     ClosedSolid solid = closeMesh(mesh, settings.thickness);
     Fracture result{{}, {}, solid.defects};
@@ -129,10 +142,12 @@ Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
     const RayCaster caster(solid.points, solid.triangles);
     const bool sound = solid.defects.isSound();
 
-    const LumpGraph graph = linkLumps(cutByCells(solid, placeSeeds(solid, caster.tree(), origin, settings)));
-    const auto groups =
-        groupLumps(graph, {sound, settings.pattern == SeedPattern::listed ? 0 : std::max(settings.pieces, 1U),
-                           diagonal});
+    const std::vector<Block> blocks = planBlocks(solid, caster, origin, settings);
+    LumpGraph graph = linkLumps(cutBlocks(solid, blocks));
+    const std::size_t wanted = settings.pattern == SeedPattern::listed ? 0 : shardsAskedFor(settings);
+    const auto groups = groupLumps(
+        graph, {sound, wanted, diagonal, settings.spread > 0 || settings.chips > 0 || settings.planks});
+    nameShardsAcross(graph, groups.setOf);
     const std::vector<ShardPlan> plans = planShards(graph, groups);
 
     const ShardDresser dresser(mesh, solid, origin, settings);
@@ -141,13 +156,17 @@ Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
         holes.emplace(caster,
                       std::clamp(holeSamplesPerShard * plans.size(), fewestHoleSamples, mostHoleSamples));
     }
-    result.shards.resize(plans.size());
-    parallelForEach(plans.size(), [&](std::size_t index) {
+    const auto flatLumpOf = [&](std::size_t index) {
         Lump whole = fuseLumps(graph, plans[index].lumps, plans[index].innerLinks, sewingShare * diagonal);
         if (!sound || hasTangledCap(whole, touching * touching) || !isPossible(whole.mass, whole.points)) {
             whole.mass = unitedMass(whole.points, whole.triangles, shardMassLines);
             sinkBuriedCaps(whole, buriedCapShare * diagonal);
         }
+        return whole;
+    };
+    result.shards.resize(plans.size());
+    parallelForEach(plans.size(), [&](std::size_t index) {
+        const Lump whole = flatLumpOf(index);
         result.shards[index] = {dresser.dress(whole), whole.mass};
         if (holes) {
             result.shards[index].parts = shardParts(graph, plans[index], *holes);
@@ -157,6 +176,8 @@ Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
     markShardsThatMayOverlap(graph, plans, groups.setOf, result.shards);
     result.faces = findSharedFaces(graph, groups.setOf, sound, touching);
     result.defects.lostArea = lostShareOfSkin(solid, graph);
+    dressShards({solid, caster, blocks, graph, groups.setOf, plans.size()}, flatLumpOf, dresser, settings,
+                result);
     moveBack(result, origin);
     return result;
 }

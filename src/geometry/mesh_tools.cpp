@@ -126,6 +126,7 @@ std::uint32_t copyVertex(Mesh& to, const Mesh& from, std::uint32_t vertex) {
     copy(to.tangents, from.tangents);
     copy(to.uvs, from.uvs);
     copy(to.colors, from.colors);
+    copy(to.inside, from.inside);
     return static_cast<std::uint32_t>(to.positions.size() - 1);
 }
 
@@ -140,27 +141,16 @@ std::uint32_t materialSlot(std::vector<Material>& slots, const Material& materia
 }
 
 Mesh subMesh(const Mesh& mesh, std::span<const std::uint32_t> triangles) {
-    // A sorted list, not a table over all vertices, so that many small parts of a large mesh stay cheap.
-    std::vector<std::uint32_t> used;
-    for (const std::uint32_t triangle : triangles) {
-        used.insert(used.end(), mesh.triangles[triangle].begin(), mesh.triangles[triangle].end());
-    }
-    std::sort(used.begin(), used.end());
-    used.erase(std::unique(used.begin(), used.end()), used.end());
-
     Mesh part;
     part.materials = mesh.materials;
-    for (const std::uint32_t vertex : used) {
-        copyVertex(part, mesh, vertex);
-    }
     for (const std::uint32_t triangle : triangles) {
-        for (std::uint32_t& vertex : part.triangles.emplace_back(mesh.triangles[triangle])) {
-            vertex =
-                static_cast<std::uint32_t>(std::lower_bound(used.begin(), used.end(), vertex) - used.begin());
-        }
+        part.triangles.push_back(mesh.triangles[triangle]);
         if (!mesh.triangleMaterials.empty()) {
             part.triangleMaterials.push_back(mesh.triangleMaterials[triangle]);
         }
+    }
+    for (const std::uint32_t vertex : renumberPoints(part.triangles)) {
+        copyVertex(part, mesh, vertex);
     }
     return part;
 }

@@ -13,11 +13,22 @@ Vec3 RayCaster::inverseDirection(Vec3 direction) {
 }
 
 double RayCaster::distanceTo(Vec3 point, double most) const {
+    const std::uint32_t nearest = nearestTo(point, most);
+    return std::sqrt(nearest == noIndex ? most * most : triangle(nearest).distanceSquared(point));
+}
+
+std::uint32_t RayCaster::nearestTo(Vec3 point, double most) const {
     double least = most * most;
+    std::uint32_t nearest = noIndex;
     tree_.search(
         point, [&](const Bounds& box) { return distanceSquared(box, point) < least; },
-        [&](std::uint32_t index) { least = std::min(least, triangle(index).distanceSquared(point)); });
-    return std::sqrt(least);
+        [&](std::uint32_t index) {
+            if (const double own = triangle(index).distanceSquared(point); own < least) {
+                least = own;
+                nearest = index;
+            }
+        });
+    return nearest;
 }
 
 int RayCaster::windingAt(Vec3 point) const {

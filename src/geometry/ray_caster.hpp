@@ -67,6 +67,9 @@ public:
     /// From the nearest triangle, or `most` if that is less.
     double distanceTo(Vec3 point, double most) const;
 
+    /// The nearest triangle within `most`, or noIndex.
+    std::uint32_t nearestTo(Vec3 point, double most = infinity) const;
+
     /// How many times the triangles, which must be closed, wind round a point: above 0 in the solid.
     int windingAt(Vec3 point) const;
 

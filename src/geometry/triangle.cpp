@@ -28,6 +28,25 @@ void appendTriangles(std::vector<Triangle>& to, std::span<const Triangle> from, 
     }
 }
 
+std::vector<std::uint32_t> renumberPoints(std::span<Triangle> triangles) {
+    // A sort, not a table over all points, so that many small parts of a large mesh stay cheap.
+    std::vector<std::uint64_t> corners(3 * triangles.size());
+    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
+        corners[corner] = std::uint64_t{triangles[corner / 3][corner % 3]} << 32 | corner;
+    }
+    std::sort(corners.begin(), corners.end());
+    std::vector<std::uint32_t> used;
+    for (const std::uint64_t entry : corners) {
+        if (const auto point = static_cast<std::uint32_t>(entry >> 32);
+            used.empty() || used.back() != point) {
+            used.push_back(point);
+        }
+        const auto corner = static_cast<std::uint32_t>(entry);
+        triangles[corner / 3][corner % 3] = static_cast<std::uint32_t>(used.size() - 1);
+    }
+    return used;
+}
+
 double TrianglePoints::angle(std::uint32_t corner) const {
     const std::array<Vec3, 3> points{a, b, c};
     const Vec3 first = points[(corner + 1) % 3] - points[corner];

@@ -22,6 +22,9 @@ inline constexpr Vec3 skewDirection{0.5410273, 0.7173561, 0.4389711};
 /// Adds triangles whose points have been placed from `firstPoint` on.
 void appendTriangles(std::vector<Triangle>& to, std::span<const Triangle> from, std::size_t firstPoint);
 
+/// Numbers the points that the triangles use from 0, in their old order, and returns their old numbers.
+std::vector<std::uint32_t> renumberPoints(std::span<Triangle> triangles);
+
 struct TrianglePoints {
     Vec3 a, b, c;
 

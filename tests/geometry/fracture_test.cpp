@@ -178,8 +178,7 @@ TEST_CASE("Outer faces keep their materials and UVs, and cut faces get their own
 TEST_CASE("Each seed pattern gives about as many shards as were asked for, of its own kind") {
     const Mesh block = makeBox({2, 2, 2}).mesh;
     FractureSettings impact = intoPieces(200, SeedPattern::impact);
-    impact.center = {1, 0, 0};
-    impact.radius = 0.5;
+    impact.blows = {{Vec3{1, 0, 0}, 0.5}};
     const Fracture hit = fracture(block, impact);
     expectSound(hit, 8);
     CHECK(hit.shards.size() == Approx(200).margin(10));
@@ -199,7 +198,7 @@ TEST_CASE("Each seed pattern gives about as many shards as were asked for, of it
     CHECK(sizes.z > 2.5 * std::max(sizes.x, sizes.y));
 
     FractureSettings radial = intoPieces(120, SeedPattern::radial);
-    radial.center = {0.3, 0.1, 0};
+    radial.blows = {{Vec3{0.3, 0.1, 0}}};
     const Fracture glass = fracture(makeBox({2, 1, 0.004}).mesh, radial);
     expectSound(glass, 0.008);
     CHECK(glass.shards.size() == Approx(120).margin(6));

@@ -12,6 +12,7 @@ struct CapPatch {
     Vec3 center;
     double area = 0;
     bool tangled = false; ///< Its outline crosses itself or runs backwards, as the source must do too.
+    std::uint32_t shard = noIndex; ///< The one across it, once lumps have been grouped.
 };
 
 /// One of the two is noIndex.
@@ -28,6 +29,8 @@ struct Lump {
     std::vector<CapPatch> patches;
     std::uint32_t body = 0;
     MassProperties mass;
+    /// For the corners of each triangle, where caps are uneven. Empty if they are flat.
+    std::vector<std::array<Vec3f, 3>> normals;
 };
 
 /// A lump with no more volume, of either sign, and no more skin than this was left by rounding.

@@ -28,6 +28,37 @@ Polyhedron Polyhedron::of(std::span<const Vec3> points, std::span<const Triangle
     return result;
 }
 
+Polyhedron Polyhedron::of(const Bounds& box) {
+    Polyhedron result;
+    for (int corner = 0; corner < 8; ++corner) {
+        const auto pick = [&](int axis) {
+            return (corner >> axis & 1) != 0 ? box.high[axis] : box.low[axis];
+        };
+        result.points.push_back({pick(0), pick(1), pick(2)});
+    }
+    constexpr std::array<std::array<std::uint32_t, 4>, 6> sides{
+        {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+    for (const auto& [a, b, c, d] : sides) {
+        result.edges.insert(result.edges.end(), {{a, b}, {b, c}, {c, d}, {d, a}});
+        result.faces.push_back({static_cast<std::uint32_t>(result.edges.size())});
+    }
+    return result;
+}
+
+MassProperties massOf(const Polyhedron& shape) {
+    // Fans cancel where they stand out of their faces.
+    std::vector<Triangle> fans;
+    for (std::size_t face = 0; face < shape.faces.size(); ++face) {
+        const std::span<const DirectedEdge> edges = shape.edgesOf(face);
+        for (const auto [from, to] : edges) {
+            if (from != edges[0].from && to != edges[0].from) {
+                fans.push_back({edges[0].from, from, to});
+            }
+        }
+    }
+    return fans.empty() ? MassProperties{} : enclosedMass(shape.points, fans);
+}
+
 /// Returns all the sides that were found.
 unsigned PlaneCutter::classifyPoints() {
     const std::vector<Vec3>& points = current_->points;

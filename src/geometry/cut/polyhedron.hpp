@@ -3,6 +3,7 @@
 
 #include "geometry/convex_hull.hpp"
 #include "geometry/cut/triangulate.hpp"
+#include "geometry/mass.hpp"
 #include "geometry/triangle.hpp"
 
 namespace rv {
@@ -35,12 +36,16 @@ struct Polyhedron {
     /// The triangles must be closed by their indices. With no `bodies`, all are of one.
     static Polyhedron of(std::span<const Vec3> points, std::span<const Triangle> triangles,
                          std::span<const std::uint32_t> bodies = {});
+    /// Its faces are neither triangles nor caps.
+    static Polyhedron of(const Bounds& box);
 
     std::span<const DirectedEdge> edgesOf(std::size_t face) const {
         const std::uint32_t begin = face == 0 ? 0 : faces[face - 1].end;
         return std::span(edges).subspan(begin, faces[face].end - begin);
     }
 };
+
+MassProperties massOf(const Polyhedron& shape);
 
 /// Makes one cut after another. `start` is not copied or changed, and must outlive this.
 class PlaneCutter {

@@ -14,30 +14,11 @@ namespace {
 
 constexpr double boxClearance = 1e-4; ///< Of the solid's diagonal.
 constexpr double worthTrimming = 0.2; ///< Of a part's points; a box's side that removes fewer is passed over.
-constexpr double roundingVolume = 1e-13; ///< Of the solid's; lumps that hold less are left by rounding,
-constexpr double roundingArea = 1e-7;    ///< unless their skin passes this share of its diagonal squared.
 
 struct VoronoiCell {
     std::vector<PlaneCut> walls; ///< Nearest first.
     Bounds bounds;               ///< Empty if the cell misses the solid's box.
 };
-
-Polyhedron boxPolyhedron(const Bounds& box) {
-    Polyhedron result;
-    for (int corner = 0; corner < 8; ++corner) {
-        const auto pick = [&](int axis) {
-            return (corner >> axis & 1) != 0 ? box.high[axis] : box.low[axis];
-        };
-        result.points.push_back({pick(0), pick(1), pick(2)});
-    }
-    constexpr std::array<std::array<std::uint32_t, 4>, 6> sides{
-        {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
-    for (const auto& [a, b, c, d] : sides) {
-        result.edges.insert(result.edges.end(), {{a, b}, {b, c}, {c, d}, {d, a}});
-        result.faces.push_back({static_cast<std::uint32_t>(result.edges.size())});
-    }
-    return result;
-}
 
 /// Swapping the two seeds negates the plane exactly, so neighbours agree on every point's side.
 Plane bisector(const VoronoiSeeds& seeds, std::uint32_t own, std::uint32_t other) {
@@ -104,8 +85,22 @@ struct CellCutting {
     const std::vector<std::uint32_t>& cellOfItem;
     const BoxTree& tree;
     double onPlane = 0;
-    Dust dust;
-    std::vector<std::vector<Lump>>& lumps;
+    const CellLayout& layout;
+    const CellVisitor& visit;
+
+    void visitParts(const Polyhedron& shape, std::uint32_t cell) const {
+        if (!layout.hasSplits()) {
+            visit(cell, shape);
+        } else if (const CellSplit& split = layout.splits[cell]; split.behind == noIndex) {
+            visit(cell, withCapsDivided(shape, layout, onPlane));
+        } else {
+            for (std::uint32_t side = 0; side < 2; ++side) {
+                PlaneCutter cutter(shape, onPlane);
+                cutter.cut(split.wallOf(side));
+                visitParts(cutter.result(), split.behind + side);
+            }
+        }
+    }
 
     void descend(const Polyhedron& part, const BoxTree::Node& node) const {
         PlaneCutter cutter(part, onPlane);
@@ -114,7 +109,7 @@ struct CellCutting {
             for (const PlaneCut& wall : cells[cell].walls) {
                 cutter.cut(wall);
             }
-            lumps[cell] = findLumps(cutter.result(), dust);
+            visitParts(cutter.result(), cell);
             return;
         }
         trimToBox(cutter, node.bounds);
@@ -125,19 +120,15 @@ struct CellCutting {
 
 } // namespace
 
-std::vector<std::vector<Lump>> cutByCells(const ClosedSolid& solid, const VoronoiSeeds& seeds) {
+void forEachCell(const Polyhedron& solid, const CellLayout& layout, const CellVisitor& visit) {
+    const VoronoiSeeds& seeds = layout.seeds;
     const Bounds bounds = boundsOf(solid.points);
     const double diagonal = length(bounds.size());
     const double onPlane = onPlaneShare * diagonal;
 
-    std::vector<Vec3> sites;
-    sites.reserve(seeds.points.size());
-    for (const Vec3 point : seeds.points) {
-        sites.push_back(seeds.squeeze * point);
-    }
-    const BoxTree siteTree = BoxTree::ofPoints(sites);
-    const Polyhedron box = boxPolyhedron(grown(bounds, boxClearance * diagonal));
-    std::vector<VoronoiCell> cells(sites.size());
+    const BoxTree siteTree = layout.siteTree();
+    const Polyhedron box = Polyhedron::of(grown(bounds, boxClearance * diagonal));
+    std::vector<VoronoiCell> cells(seeds.points.size());
     parallelForEach(cells.size(), [&](std::size_t cell) {
         cells[cell] = buildCell(seeds, siteTree, box, static_cast<std::uint32_t>(cell), onPlane);
     });
@@ -151,14 +142,9 @@ std::vector<std::vector<Lump>> cutByCells(const ClosedSolid& solid, const Vorono
         }
     }
     const BoxTree cellTree(boxes);
-    const Dust dust{roundingVolume * enclosedMass(solid.points, solid.triangles).volume,
-                    roundingArea * diagonal * diagonal};
-    std::vector<std::vector<Lump>> lumps(cells.size());
     if (!boxes.empty()) {
-        CellCutting{cells, cellOfItem, cellTree, onPlane, dust, lumps}.descend(
-            Polyhedron::of(solid.points, solid.triangles, solid.bodies), cellTree.nodes()[0]);
+        CellCutting{cells, cellOfItem, cellTree, onPlane, layout, visit}.descend(solid, cellTree.nodes()[0]);
     }
-    return lumps;
 }
 
 } // namespace rv

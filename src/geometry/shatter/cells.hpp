@@ -1,12 +1,16 @@
-// Cuts a solid by the Voronoi cells of its seeds.
+// Cuts a solid by the cells of a layout.
 #pragma once
 
-#include "geometry/cut/lumps.hpp"
-#include "geometry/shatter/seeds.hpp"
+#include "geometry/shatter/layout.hpp"
+
+#include <functional>
 
 namespace rv {
 
-/// For each seed, the lumps of the solid in its cell. Each cap is labelled with the seed across it.
-std::vector<std::vector<Lump>> cutByCells(const ClosedSolid& solid, const VoronoiSeeds& seeds);
+using CellVisitor = std::function<void(std::uint32_t cell, const Polyhedron& part)>;
+
+/// Visits, in parallel, what each cell that is not split holds of the solid. Each cap lies against one such
+/// cell, and is labelled with it. A cell that holds nothing may be passed over.
+void forEachCell(const Polyhedron& solid, const CellLayout& layout, const CellVisitor& visit);
 
 } // namespace rv

@@ -197,12 +197,13 @@ private:
 
     void joinSlivers() {
         const std::vector<LumpNeighbours> neighbours = findNeighbours(true);
-        const double factor = rules_.wanted == 0 ? gentleFactor : 1;
         std::vector<std::uint32_t> slivers;
         for (std::uint32_t group = 0; group < neighbours.size(); ++group) {
             if (neighbours[group].largest == noIndex) {
                 continue;
             }
+            const double factor =
+                rules_.wanted == 0 || (rules_.keepsSmallCells && main_[group]) ? gentleFactor : 1;
             const GroupSize &own = sizes_[group], &largest = sizes_[neighbours[group].largest];
             if (own.volume < factor * (main_[group] ? sliverVolume : offcutVolume) * largest.volume ||
                 own.thickness() < factor * sliverThickness * largest.thickness()) {

@@ -13,7 +13,8 @@ struct GroupingRules {
     /// The count that offcuts of an unsound mesh are joined down to. At 0 the cells are the user's own: only
     /// what is too fine to simulate is a sliver, and any count will do.
     std::size_t wanted = 0;
-    double diagonal = 0; ///< m, of the whole solid.
+    double diagonal = 0;          ///< m, of the whole solid.
+    bool keepsSmallCells = false; ///< They are meant, as chips are: only what is too fine to simulate goes.
 };
 
 DisjointSets::Numbering groupLumps(const LumpGraph& graph, const GroupingRules& rules);

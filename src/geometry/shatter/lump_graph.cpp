@@ -142,6 +142,14 @@ LumpGraph linkLumps(std::vector<std::vector<Lump>> lumpsOfCells) {
     return graph;
 }
 
+void nameShardsAcross(LumpGraph& graph, std::span<const std::uint32_t> shardOf) {
+    for (const LumpLink& link : graph.links) {
+        for (std::size_t side = 0; side < 2; ++side) {
+            graph.lumps[link.lumps[side]].patches[link.patches[side]].shard = shardOf[link.lumps[1 - side]];
+        }
+    }
+}
+
 Lump fuseLumps(const LumpGraph& graph, std::span<const std::uint32_t> members,
                std::span<const LumpLink> innerLinks, double weldReach) {
     Lump fused = graph.lumps[members[0]];

@@ -16,12 +16,20 @@ struct LumpGraph {
     std::vector<std::uint32_t> cellStarts; ///< In `lumps`, with one more for the end.
     std::vector<LumpLink> links;
 
+    std::uint32_t cellOf(std::uint32_t lump) const {
+        return static_cast<std::uint32_t>(std::upper_bound(cellStarts.begin(), cellStarts.end(), lump) -
+                                          cellStarts.begin() - 1);
+    }
+
     const CapPatch& patchOf(const LumpLink& link, std::size_t side) const {
         return lumps[link.lumps[side]].patches[link.patches[side]];
     }
 };
 
 LumpGraph linkLumps(std::vector<std::vector<Lump>> lumpsOfCells);
+
+/// Sets `CapPatch::shard` for each cap that is linked.
+void nameShardsAcross(LumpGraph& graph, std::span<const std::uint32_t> shardOf);
 
 /// The listed lumps, in ascending order, as one, less the caps of the listed links between them.
 Lump fuseLumps(const LumpGraph& graph, std::span<const std::uint32_t> members,

@@ -29,6 +29,11 @@ ShardDresser::ShardDresser(Mesh source, const ClosedSolid& solid, Vec3 origin,
     skin_.materials.resize(std::max<std::size_t>(skin_.materials.size(), 1));
     skin_.triangleMaterials.resize(skin_.triangles.size());
     insideSlot_ = materialSlot(skin_.materials, settings.insideMaterial);
+    // An image of their own is for cut faces alone, though the model has a slot of that name.
+    if (settings.insideMaterial.sharedShading && !(skin_.materials[insideSlot_] == settings.insideMaterial)) {
+        insideSlot_ = static_cast<std::uint32_t>(skin_.materials.size());
+        skin_.materials.push_back(settings.insideMaterial);
+    }
 }
 
 /// The lining of a two-sided sheet stands where the other side is seen.
@@ -89,7 +94,28 @@ ShardDresser::Look ShardDresser::insideLook(Vec3 normal, Vec3 point) const {
             insideColor_};
 }
 
-Mesh ShardDresser::dress(const Lump& lump) const {
+ShardDresser::Look ShardDresser::cornerLook(const Lump& lump, const InsideData& data, std::size_t triangle,
+                                            std::size_t corner) const {
+    const std::uint32_t point = lump.triangles[triangle][corner];
+    const auto [source, patch] = lump.sources[triangle];
+    if (patch == noIndex) {
+        return skinTriangle(source) == noIndex ? insideLook(solid_.at(source).normal(), lump.points[point])
+                                               : outerLook(source, lump.points[point]);
+    }
+    const CapPatch& cap = lump.patches[patch];
+    Look look = insideLook(cap.cut.plane.normal, lump.points[point]);
+    if (!lump.normals.empty() && lump.normals[triangle][corner] != Vec3f{}) {
+        look.normal = lump.normals[triangle][corner];
+        look.tangent = squaredTo(look.tangent, look.normal);
+    }
+    look.inside.depth = data.depths.empty() ? 0 : data.depths[point];
+    if (data.shard && cap.shard != noIndex) {
+        look.inside.across = static_cast<std::int32_t>(cap.shard) - static_cast<std::int32_t>(*data.shard);
+    }
+    return look;
+}
+
+Mesh ShardDresser::dress(const Lump& lump, const InsideData& data) const {
     Mesh mesh;
     mesh.materials = skin_.materials;
     std::vector<Look> looks;
@@ -101,7 +127,8 @@ Mesh ShardDresser::dress(const Lump& lump) const {
             if (looksAlike(look.normal, other.normal) && looksAlike(look.uv.u, other.uv.u) &&
                 looksAlike(look.uv.v, other.uv.v) &&
                 looksAlike(look.tangent.direction, other.tangent.direction) &&
-                look.tangent.sign == other.tangent.sign && look.color == other.color) {
+                look.tangent.sign == other.tangent.sign && look.color == other.color &&
+                look.inside == other.inside) {
                 return vertex;
             }
         }
@@ -114,14 +141,10 @@ Mesh ShardDresser::dress(const Lump& lump) const {
     for (std::size_t index = 0; index < lump.triangles.size(); ++index) {
         const auto [triangle, patch] = lump.sources[index];
         const std::uint32_t source = patch == noIndex ? skinTriangle(triangle) : noIndex;
-        Vec3 normal;
-        if (source == noIndex) {
-            normal = patch == noIndex ? solid_.at(triangle).normal() : lump.patches[patch].cut.plane.normal;
-        }
-        for (std::uint32_t& corner : mesh.triangles.emplace_back(lump.triangles[index])) {
-            const Vec3 point = lump.points[corner];
-            corner =
-                vertexFor(corner, source == noIndex ? insideLook(normal, point) : outerLook(triangle, point));
+        Triangle& vertices = mesh.triangles.emplace_back();
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            vertices[corner] =
+                vertexFor(lump.triangles[index][corner], cornerLook(lump, data, index, corner));
         }
         mesh.triangleMaterials.push_back(source == noIndex ? insideSlot_ : skin_.triangleMaterials[source]);
     }
@@ -137,6 +160,9 @@ Mesh ShardDresser::dress(const Lump& lump) const {
     gather(mesh.uvs, &Look::uv);
     if (!skin_.colors.empty() || insideColor_ != Color{}) {
         gather(mesh.colors, &Look::color);
+    }
+    if (data.shard || !data.depths.empty()) {
+        gather(mesh.inside, &Look::inside);
     }
     return mesh;
 }

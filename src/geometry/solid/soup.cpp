@@ -47,6 +47,17 @@ void Soup::add(const Soup& other) {
     origins.insert(origins.end(), other.origins.begin(), other.origins.end());
 }
 
+Mesh Soup::partOf(std::span<const std::uint32_t> listed) const {
+    Mesh part;
+    for (const std::uint32_t index : listed) {
+        part.triangles.push_back(triangles[index]);
+    }
+    for (const std::uint32_t point : renumberPoints(part.triangles)) {
+        part.positions.push_back(points[point]);
+    }
+    return part;
+}
+
 void Soup::turnOver(std::size_t triangle) {
     std::swap(triangles[triangle][1], triangles[triangle][2]);
     origins[triangle].turned = !origins[triangle].turned;

@@ -30,6 +30,9 @@ struct Soup {
     void add(const Soup& other);
     void turnOver(std::size_t triangle);
 
+    /// The listed triangles, with only the points that they use. It has positions alone.
+    Mesh partOf(std::span<const std::uint32_t> listed) const;
+
     /// The triangles for which `keeps(index)`, with all the points.
     template <typename Keeps>
     Soup where(Keeps keeps) const {
