@@ -1,5 +1,6 @@
 #include "bake/bake.hpp"
 
+#include "bake/write/openings.hpp"
 #include "bake/write/write_vat.hpp"
 #include "check/budgets.hpp"
 #include "dynamics/revision.hpp"
@@ -72,7 +73,9 @@ WrittenVat writeMotion(const Source& source, const MotionFactory& motion, const 
         return writeVat(source.scene.name, takes, settings, *motion(), {}, output, warnings);
     }
     Reel reel(takes, settings.loop,
-              {.keepEvents = settings.events, .scratchFolder = output.stagingFolder(), .progress = progress});
+              {.keepEvents = settings.events || hidesCracks(takes.first()),
+               .scratchFolder = output.stagingFolder(),
+               .progress = progress});
     WrittenVat written =
         writeVat(source.scene.name, takes, settings, reel, reel.histories(), output, warnings);
     warnings.insert(warnings.end(), reel.warnings().begin(), reel.warnings().end());

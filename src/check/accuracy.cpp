@@ -56,7 +56,7 @@ std::vector<std::vector<Vec3>> cornersOfShapes(const Model& model) {
     std::vector<std::vector<Vec3>> corners(model.shapes.size());
     parallelFor(corners.size(), piecesPerMatch, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            const Mesh& mesh = model.shapes[i].mesh;
+            const Mesh& mesh = model.shapes[i].drawn();
             std::vector<bool> used(mesh.positions.size());
             for (const Triangle& triangle : mesh.triangles) {
                 used[triangle[0]] = used[triangle[1]] = used[triangle[2]] = true;
@@ -80,7 +80,7 @@ std::vector<MatchedPiece> matchWithModel(const OpenBake& bake, bool halfUvs, con
     parallelFor(matched.size(), piecesPerMatch, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const Piece& piece = model.pieces[i];
-            const std::size_t triangles = model.shapes[piece.shape].mesh.triangles.size();
+            const std::size_t triangles = model.shapes[piece.shape].drawn().triangles.size();
             if (written[i].triangles != triangles) {
                 failAgainstSource(
                     concat(pieceText(i, piece.name), " has ", countText(written[i].triangles, "triangle")),

@@ -24,6 +24,9 @@ struct MeshPart {
     Vec3 offset;
     Color tint;                 ///< Multiplies the vertex colours, which are white where the mesh has none.
     std::array<DataUv, 3> data; ///< UV sets 1, 2 and 3 of every vertex.
+    /// For `MeshExport::insideUvs`, as a GLB holds them. Empty for zeros, or else one for each vertex, equal
+    /// wherever `Mesh::inside` is.
+    std::span<const Uv> inside{};
 };
 
 enum class UvSets : std::uint8_t {
@@ -44,6 +47,7 @@ struct MeshExport {
     /// A GLB embeds its images, but an FBX links to them. This is the way from it to where the caller has put
     /// those of the library, with a slash at the end.
     std::string imageFolder;
+    bool insideUvs = false; ///< Adds one more UV set after `uvSets`, from `MeshPart::inside`.
 };
 
 /// Binary FBX 7.4. A file that would reach the format's limit of 4 GiB is refused before it is written.

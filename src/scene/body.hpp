@@ -93,6 +93,9 @@ struct BodyFracture {
     std::optional<std::uint64_t> seed;
     std::optional<double> size; ///< m across a shard. It stands in for `settings.pieces`.
     std::uint32_t clusters = 0;
+    bool natural = false; ///< The material picks the spread of sizes, and cuts wood plank by plank.
+    std::optional<double> spread;
+    std::optional<Path> insideTexture;
 };
 
 struct BondRegion {
@@ -167,12 +170,15 @@ struct BodyOptions {
     double endOfMotion() const;
 };
 
+enum class BreaksLike : std::uint8_t { stone, wood, glass };
+
 /// What a named material sets, unless the body states it.
 struct Substance {
     double density = 1000;
     Surface surface;
     double strength = 5e5;
     double bendDegrees = 0;
+    BreaksLike breaksLike = BreaksLike::stone;
 };
 
 struct Body {

@@ -40,8 +40,8 @@ std::string placeOfBody(std::size_t index) {
 class ModelBuilder {
 public:
     ModelBuilder(const SceneContents& contents, Warnings& warnings)
-        : contents_(contents), warnings_(warnings), model_(contents.world), library_(model_, warnings),
-          maker_(model_) {}
+        : contents_(contents), warnings_(warnings), model_(contents.world),
+          library_(contents, model_, warnings), maker_(model_) {}
 
     Model build() && {
         model_.collisions = anythingCanCollide(contents_);

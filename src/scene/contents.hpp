@@ -19,6 +19,7 @@ struct SceneForce {
 /// A named material, or the ground's. What is left out comes from the material that it changes.
 struct SubstanceChanges {
     std::optional<double> density, friction, restitution, rollingResistance, strength, bendDegrees;
+    std::optional<BreaksLike> breaksLike;
 };
 
 /// One item of the scene's own `bonds`.
@@ -48,6 +49,7 @@ struct SceneContents {
     std::vector<scene::SceneJoint> joints;
     std::vector<scene::SceneForce> forces;
 
+    std::map<Path, std::shared_ptr<const TextureImage>> insideImages;
     std::optional<Path> poseFile;
     std::optional<PoseTable> poses;
     std::vector<Path> files; ///< Models, their side files and the table.

@@ -1,5 +1,6 @@
 #include "scene/resolve.hpp"
 
+#include "scene/build/cut_settings.hpp"
 #include "scene/keys/keys.hpp"
 #include "scene/keys/time_keys.hpp"
 #include "scene/label.hpp"
@@ -289,6 +290,7 @@ void resolveScene(SceneContents& contents, const Value& root) {
     resolveJoints(contents, root);
     withWarnings(contents.warnings, [&] {
         readModels(contents, bodies);
+        readInsideImages(contents, bodies);
         checkAnythingIsBaked(contents, bodies);
         checkBondedBodies(contents, root);
         if (contents.poseFile) {

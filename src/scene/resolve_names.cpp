@@ -26,6 +26,7 @@ Substance changed(Substance base, const SubstanceChanges& changes) {
     base.surface.rollingResistance = changes.rollingResistance.value_or(base.surface.rollingResistance);
     base.strength = changes.strength.value_or(base.strength);
     base.bendDegrees = changes.bendDegrees.value_or(base.bendDegrees);
+    base.breaksLike = changes.breaksLike.value_or(base.breaksLike);
     return base;
 }
 

@@ -67,7 +67,7 @@ void addNewFiles(const std::vector<Path>& more, std::vector<Path>& files) {
 void checkMergedSize(const Source& first, std::uint64_t variants) {
     std::uint64_t triangles = 0;
     for (const Shape& shape : first.model.shapes) {
-        triangles += shape.mesh.triangles.size();
+        triangles += shape.drawn().triangles.size();
     }
     const auto require = [&](std::uint64_t each, std::uint64_t limit, const char* noun) {
         if (each * variants > limit) {

@@ -16,7 +16,8 @@ bool haveSameSurface(const Mesh& a, const Mesh& b) {
     const auto sameNormal = [](Vec3f m, Vec3f n) { return length(m - n) <= sameAttribute; };
     const auto sameUv = [](Uv m, Uv n) { return std::abs(m.u - n.u) + std::abs(m.v - n.v) <= sameAttribute; };
     return std::equal(a.normals.begin(), a.normals.end(), b.normals.begin(), b.normals.end(), sameNormal) &&
-           std::equal(a.uvs.begin(), a.uvs.end(), b.uvs.begin(), b.uvs.end(), sameUv) && a.colors == b.colors;
+           std::equal(a.uvs.begin(), a.uvs.end(), b.uvs.begin(), b.uvs.end(), sameUv) &&
+           a.colors == b.colors && a.inside.size() == b.inside.size();
 }
 
 std::string meshDifference(const Mesh& a, const Mesh& b) {
@@ -60,10 +61,10 @@ std::string pieceDifference(const Model& a, const Model& b) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> compared; // Copies share their shape.
     for (std::size_t i = 0; i < a.bakedCount; ++i) {
         const Piece &one = a.pieces[i], &other = b.pieces[i];
-        const Mesh& mesh = a.shapes[one.shape].mesh;
+        const Mesh& mesh = a.shapes[one.shape].drawn();
         std::string how;
         if (compared.emplace(one.shape, other.shape).second) {
-            how = meshDifference(mesh, b.shapes[other.shape].mesh);
+            how = meshDifference(mesh, b.shapes[other.shape].drawn());
         }
         if (how.empty() && one.stretch != other.stretch) {
             how = sizeDifference(mesh, one.stretch, other.stretch);

@@ -30,14 +30,18 @@ std::string chooseVariant(const OpenScene& scene, const std::string& wanted) {
 
 void removeMaps(Model& model) {
     std::map<std::shared_ptr<const Shading>, std::shared_ptr<const Shading>> plain; // Shards share theirs.
-    for (Shape& shape : model.shapes) {
-        for (Material& material : shape.mesh.materials) {
+    const auto removeFrom = [&plain](Mesh& mesh) {
+        for (Material& material : mesh.materials) {
             const auto [entry, isNew] = plain.try_emplace(material.sharedShading);
             if (isNew) {
                 entry->second = withoutMaps(material).sharedShading;
             }
             material.sharedShading = entry->second;
         }
+    };
+    for (Shape& shape : model.shapes) {
+        removeFrom(shape.mesh);
+        std::for_each(shape.dressed.begin(), shape.dressed.end(), removeFrom);
     }
 }
 

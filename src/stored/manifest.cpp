@@ -108,6 +108,9 @@ Playback readPlayback(const JsonValue& json) {
     playback.smoothTrajectories = json["smooth_trajectories"].flag();
     playback.loop = json["loop"].flag();
     playback.fullPrecisionUvs = json["full_precision_uvs"].flag();
+    if (const JsonValue set = json["inside_uv"]; set.present()) {
+        playback.insideUv = static_cast<std::uint32_t>(set.whole(4, 7));
+    }
     playback.takes = readTakes(json, playback.frames);
     playback.clips = readClips(json, playback.takes, playback.frames);
     return playback;
@@ -172,6 +175,7 @@ std::string manifestText(const Manifest& manifest) {
                  {"texture_bytes", manifest.textureBytes},
                  {"triangles", manifest.triangles},
                  {"error_bound", finiteForJson(manifest.errorBound)}};
+    setIfPresent(json, "inside_uv", playback.insideUv);
     writeTimeline(json, playback.clips, playback.takes);
     if (manifest.trimming) {
         json["trim"] = trimmingJson(*manifest.trimming);

@@ -29,7 +29,8 @@ struct Playback {
     bool loop = false;
     bool fullPrecisionUvs = false; ///< The engine has to be told to keep 32-bit UVs.
     std::vector<NamedRange> clips;
-    std::vector<FrameRange> takes; ///< Empty unless there are several.
+    std::vector<FrameRange> takes;         ///< Empty unless there are several.
+    std::optional<std::uint32_t> insideUv; ///< The UV set with the depths and opening frames of cut faces.
 };
 
 /// What leaving out the frames after everything has come to rest saves.

@@ -1,2 +1,2 @@
-rigidvat_tests(cli nlohmann_json::nlohmann_json)
+rigidvat_tests(cli rigidvat_formats nlohmann_json::nlohmann_json)
 add_dependencies(test_cli rigidvat)

@@ -40,6 +40,7 @@ TEST_CASE("ajv and the reader accept and refuse the same values", "[slow]") {
     const TempFolder folder;
     folder.write("base.json", "{}");
     folder.write("box.obj", boxObj({0, 0, 0}, {1, 1, 1}));
+    folder.write("core.png", contentsOf(projectFile("examples/models/glaze.png")));
     folder.write("poses.csv", "time,piece,px,py,pz,qx,qy,qz,qw\n0,0,0,0,0,0,0,0,1\n1,0,0,0,0,0,0,0,1\n");
     const Outcome probes = run({"node", toText(projectFile("tests/scene/probe_schema.js")),
                                 toText(folder.write("schema.json", sceneSchema(forceKinds()))),
@@ -97,8 +98,8 @@ TEST_CASE("The starter scene and the examples build with no warning") {
     const Built starter = buildText(std::string(starterScene()));
     CHECK(starter.bakedCount == 27);
     CHECK(starter.warnings.empty());
-    for (const char* name :
-         {"boxes", "t_handle", "confetti", "gears", "dominoes", "brick_wall", "staircase"}) {
+    for (const char* name : {"boxes", "t_handle", "confetti", "gears", "dominoes", "brick_wall", "staircase",
+                             "statue", "truck"}) {
         INFO(name);
         CHECK(buildFile(projectFile(concat("examples/", name, ".json"))).warnings.empty());
     }

@@ -92,6 +92,17 @@ private:
         add(']');
     }
 
+    /// It draws apart, so that the rest of a scene does not depend on it.
+    void addLooks(int storey) {
+        Random own = Random(seed_).branch("looks").branch(storey);
+        for (const char* key : {"'natural': true", "'chips': 0.5", "'rough': true", "'inside_depth': true",
+                                "'hide_cracks': true", "'inside_texture': 'models/grit.png'"}) {
+            if (own.uniform() < 0.3) {
+                add(", ", key);
+            }
+        }
+    }
+
     /// Each fits in a ball of radius `size_`, and has a storey to itself.
     void addBody(int storey) {
         const std::string shape = pick(
@@ -112,7 +123,9 @@ private:
         maybe(0.2, ", 'linear_damping': 0.5, 'angular_damping': 2");
         maybe(0.1, ", 'group': 'ghost', 'collides_with': ['ghost']");
         if (maybe(0.5, ", 'fracture': {'pieces': ", pick({2, 6, 15}))) {
-            add(pick({"", "", ", 'impact': {}", ", 'grain': {}", ", 'radial': {}"}), '}');
+            add(pick({"", "", ", 'impact': {}", ", 'grain': {}", ", 'radial': {}"}));
+            addLooks(storey);
+            add('}');
             maybe(0.6, ", 'bonds': true");
         }
         if (!passive_) {

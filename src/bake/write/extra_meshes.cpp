@@ -37,7 +37,7 @@ void ExtraMeshes::animate(const Poses& poses, bool isLast) {
         std::vector<AnimatedPiece> pieces;
         for (std::size_t i = 0; i < poses.count; ++i) {
             const Piece& piece = model.pieces[i];
-            pieces.push_back({piece.name, &model.shapes[piece.shape].mesh, piece.stretch, poses.color[i]});
+            pieces.push_back({piece.name, &model.shapes[piece.shape].drawn(), piece.stretch, poses.color[i]});
         }
         animation_.emplace(std::move(pieces), model.timing.fps, output_.stagingFolder());
     }
@@ -56,7 +56,7 @@ void ExtraMeshes::writeRubble(const Poses& poses) {
     for (std::size_t i = 0; i < poses.count; ++i) {
         const Piece& piece = model.pieces[i];
         if (poses.scale[i] >= encoding::hiddenScale) {
-            rubble.push_back({&model.shapes[piece.shape].mesh,
+            rubble.push_back({&model.shapes[piece.shape].drawn(),
                               toMatrix(poses.orientation[i]) * Mat3::diagonal(piece.stretch * poses.scale[i]),
                               poses.position[i], poses.color[i]});
         }

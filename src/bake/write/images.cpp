@@ -29,7 +29,7 @@ MaterialLibrary writeImages(const std::string& name, const Model& model, StagedO
     for (const Piece& piece : std::span(model.pieces).first(model.bakedCount)) {
         if (!seen[piece.shape]) {
             seen[piece.shape] = true;
-            addWornMaterials(model.shapes[piece.shape].mesh, library);
+            addWornMaterials(model.shapes[piece.shape].drawn(), library);
         }
     }
     for (const auto& [image, fileName] : library.images()) {

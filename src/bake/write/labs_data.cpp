@@ -1,5 +1,6 @@
 #include "bake/write/labs_data.hpp"
 
+#include "bake/write/openings.hpp"
 #include "stored/timeline_json.hpp"
 
 namespace rv {
@@ -11,7 +12,7 @@ std::string dataFileText(const std::string& name, const encoding::Subject& subje
     const std::array<Vec3f, 2> box = encoding::inTargetAxes(encoded.bounds, subject.traits);
     std::uint64_t vertices = 0;
     for (std::size_t i = 0; i < subject.layout.pieces; ++i) {
-        vertices += subject.model.shapes[subject.model.pieces[i].shape].mesh.positions.size();
+        vertices += subject.model.shapes[subject.model.pieces[i].shape].drawn().positions.size();
     }
     const auto flag = [](bool on) { return on ? 1 : 0; };
     Json data;
@@ -36,6 +37,7 @@ std::string dataFileText(const std::string& name, const encoding::Subject& subje
     if (settings.spareTexture) {
         data["Top Speed"] = subject.extremes.speed.value;
     }
+    setIfPresent(data, "inside_uv", insideUvSetOf(subject.model, settings));
     writeTimeline(data, subject.timeline.clips, subject.timeline.takes);
     return jsonText(Json::array({data})) + "\n";
 }

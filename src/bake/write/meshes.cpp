@@ -17,7 +17,7 @@ std::vector<MeshPart> restingParts(const encoding::Subject& subject, const encod
         const Piece& piece = subject.model.pieces[i];
         const Uv lookup = subject.layout.lookupOf(i);
         const std::array<Uv, 2> pivot = encoding::pivotUvs(encoded.pivots[i], precision);
-        parts.push_back({&subject.model.shapes[piece.shape].mesh,
+        parts.push_back({&subject.model.shapes[piece.shape].drawn(),
                          subject.rest.shapeToMesh(i, piece.stretch * unit),
                          subject.rest.poses.position[i] * unit,
                          encoding::colorIsInTexture(subject.settings) ? Color{} : subject.rest.poses.color[i],
@@ -26,16 +26,18 @@ std::vector<MeshPart> restingParts(const encoding::Subject& subject, const encod
     return parts;
 }
 
-/// Indexed like the model's shapes; those that no baked piece uses stay empty.
-std::vector<Mesh> simplifiedShapes(const Model& model, double share) {
+/// Indexed like the model's shapes; those that no baked piece uses stay empty. A rough shard brings levels of
+/// its own, which fit its neighbours'.
+std::vector<Mesh> simplifiedShapes(const Model& model, std::size_t level, double share) {
     std::vector<bool> used(model.shapes.size());
     for (std::size_t i = 0; i < model.bakedCount; ++i) {
         used[model.pieces[i].shape] = true;
     }
     std::vector<Mesh> meshes(model.shapes.size());
-    parallelForEach(meshes.size(), [&](std::size_t shape) {
-        if (used[shape]) {
-            meshes[shape] = simplified(model.shapes[shape].mesh, share);
+    parallelForEach(meshes.size(), [&](std::size_t index) {
+        if (const Shape& shape = model.shapes[index]; used[index]) {
+            meshes[index] =
+                level < shape.dressed.size() ? shape.dressed[level] : simplified(shape.drawn(), share);
         }
     });
     return meshes;
@@ -58,7 +60,8 @@ void writeBothMeshFiles(const std::string& name, const std::string& stem, MeshEx
 }
 
 void writeVatMeshes(const std::string& name, const encoding::Subject& subject,
-                    const encoding::Encoding& encoded, const MaterialLibrary& library, StagedOutput& output) {
+                    const encoding::Encoding& encoded, const MaterialLibrary& library,
+                    const Openings& openings, StagedOutput& output) {
     std::vector<MeshPart> parts = restingParts(subject, encoded);
     // The bounds triangles join a material that is in use, so that they cost no slot of their own.
     Mesh bounds = encoding::boundsTriangles(encoded.bounds, subject.traits);
@@ -70,15 +73,24 @@ void writeVatMeshes(const std::string& name, const encoding::Subject& subject,
     parts.push_back({&bounds});
 
     // Houdini's meshes claim to be in centimetres whatever they hold, and the engines' guides count on that.
-    const MeshExport mesh{"MESH", parts, subject.settings.instancing ? UvSets::tangent : UvSets::data, 1,
-                          &library};
-    writeBothMeshFiles(name, meshStem(name, 0), mesh, output);
+    MeshExport mesh{"MESH", parts, subject.settings.instancing ? UvSets::tangent : UvSets::data, 1, &library};
+    mesh.insideUvs = insideUvSetOf(subject.model, subject.settings).has_value();
+    const auto writeLevel = [&](std::size_t level) {
+        std::vector<std::vector<Uv>> insideUvs(mesh.insideUvs ? subject.layout.pieces : 0);
+        for (std::uint32_t i = 0; i < insideUvs.size(); ++i) {
+            insideUvs[i] = openings.insideUvs(i, *parts[i].mesh);
+            parts[i].inside = insideUvs[i];
+        }
+        writeBothMeshFiles(name, meshStem(name, level), mesh, output);
+    };
+    writeLevel(0);
     for (std::size_t level = 1; level <= subject.settings.lods.size(); ++level) {
-        const std::vector<Mesh> shapes = simplifiedShapes(subject.model, subject.settings.lods[level - 1]);
+        const std::vector<Mesh> shapes =
+            simplifiedShapes(subject.model, level, subject.settings.lods[level - 1]);
         for (std::size_t i = 0; i < subject.layout.pieces; ++i) {
             parts[i].mesh = &shapes[subject.model.pieces[i].shape];
         }
-        writeBothMeshFiles(name, meshStem(name, level), mesh, output);
+        writeLevel(level);
     }
 }
 

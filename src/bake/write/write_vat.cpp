@@ -22,7 +22,7 @@ namespace {
 std::uint64_t bakedTriangles(const Model& model) {
     std::uint64_t triangles = 0;
     for (const Piece& piece : std::span(model.pieces).first(model.bakedCount)) {
-        triangles += model.shapes[piece.shape].mesh.triangles.size();
+        triangles += model.shapes[piece.shape].drawn().triangles.size();
     }
     return triangles;
 }
@@ -34,7 +34,7 @@ void checkBakedTriangles(const Model& model) {
     }
     std::map<std::uint32_t, std::uint64_t> ofBody;
     for (const Piece& piece : std::span(model.pieces).first(model.bakedCount)) {
-        ofBody[piece.body] += model.shapes[piece.shape].mesh.triangles.size();
+        ofBody[piece.body] += model.shapes[piece.shape].drawn().triangles.size();
     }
     const auto most = std::max_element(ofBody.begin(), ofBody.end(),
                                        [](const auto& a, const auto& b) { return a.second < b.second; });
@@ -69,6 +69,7 @@ WrittenVat describeWritten(const encoding::Subject& subject, const encoding::Enc
     playback.loop = subject.settings.loop;
     playback.fullPrecisionUvs =
         encoding::needsFullPrecisionUvs(subject.layout, subject.settings, subject.traits);
+    playback.insideUv = insideUvSetOf(subject.model, subject.settings);
     playback.clips = subject.timeline.clips;
     if (subject.timeline.takes.size() > 1) {
         playback.takes = subject.timeline.takes;
@@ -124,7 +125,8 @@ WrittenVat writeVat(const std::string& name, const Takes& takes, const OutputSet
     Warnings ofImages;
     const MaterialLibrary library = writeImages(name, takes.first(), output, ofImages);
     ExtraMeshes extras(name, takes, settings, library, motion, output);
-    encoding::SnapshotMaker snapshots(takes, settings, extras);
+    Openings openings(takes, settings.loop, extras);
+    encoding::SnapshotMaker snapshots(takes, settings, openings);
     const encoding::Subject subject{takes.first(), settings,         engine.traits,        layout,
                                     timeline,      snapshots.rest(), snapshots.extremes(), histories};
 
@@ -145,7 +147,8 @@ WrittenVat writeVat(const std::string& name, const Takes& takes, const OutputSet
     warnings.insert(warnings.end(), ofImages.begin(), ofImages.end());
     warnings.insert(warnings.end(), extras.warnings().begin(), extras.warnings().end());
 
-    writeVatMeshes(name, subject, encoded, library, output);
+    openings.finish(timeline, histories);
+    writeVatMeshes(name, subject, encoded, library, openings, output);
     output.create(concat("data/", name, "_data.json")).write(dataFileText(name, subject, encoded));
     if (engine.writeFiles != nullptr) {
         engine.writeFiles(name, subject, encoded, output);

@@ -51,7 +51,7 @@ bool weldingLosesTriangles(const Mesh& mesh, const std::vector<std::int32_t>& po
 
 } // namespace
 
-FbxGeometry::Tables FbxGeometry::tablesOf(const Mesh& mesh) {
+FbxGeometry::Tables FbxGeometry::tablesOf(const Mesh& mesh, bool withInside) {
     const auto merge = [&mesh](const auto& valueAt) {
         Merged merged;
         Distinct<decltype(valueAt(0))> distinct;
@@ -80,16 +80,21 @@ FbxGeometry::Tables FbxGeometry::tablesOf(const Mesh& mesh) {
     tables.uvs = merge([&mesh](std::uint32_t v) { return mesh.uvs[v]; });
     tables.colors =
         merge([&mesh](std::uint32_t v) { return mesh.colors.empty() ? Color{} : mesh.colors[v]; });
+    if (withInside) {
+        tables.inside =
+            merge([&mesh](std::uint32_t v) { return mesh.inside.empty() ? InsideVertex{} : mesh.inside[v]; });
+    }
     return tables;
 }
 
 FbxGeometry::FbxGeometry(const MeshExport& mesh)
-    : parts_(mesh.parts), uvSets_(static_cast<std::int32_t>(mesh.uvSets)), slots_(mesh.library) {
+    : parts_(mesh.parts), uvSets_(static_cast<std::int32_t>(mesh.uvSets)), insideUvs_(mesh.insideUvs),
+      slots_(mesh.library) {
     tables_.reserve(parts_.size());
     for (const MeshPart& part : parts_) {
         const auto [entry, isNew] = byMesh_.try_emplace(part.mesh);
         if (isNew) {
-            entry->second = tablesOf(*part.mesh);
+            entry->second = tablesOf(*part.mesh, insideUvs_);
             entry->second.materials = &slots_.ofTriangles(*part.mesh);
         }
         tables_.push_back(&entry->second);
@@ -206,6 +211,16 @@ void FbxGeometry::addUvSets(FbxOutput& geometry) const {
                    set < 4 ? Attribute{nullptr, 2, neverAlike, data}
                            : Attribute{&Tables::frames, 2, turnedAlike, tangent});
     }
+    if (insideUvs_) {
+        const auto inside = [](const MeshPart& part, Attribute::Vertices vertices, double* out) {
+            for (const std::uint32_t vertex : vertices) {
+                const Uv uv = part.inside.empty() ? Uv{} : part.inside[vertex];
+                putDoubles(out, uv.u, 1.0 - uv.v);
+            }
+        };
+        addElement(geometry, "UV", uvSets_, concat("uv", uvSets_ + 1),
+                   {&Tables::inside, 2, neverAlike, inside});
+    }
 }
 
 void FbxGeometry::addMaterials(FbxOutput& geometry) const {
@@ -229,7 +244,7 @@ void FbxGeometry::addMaterials(FbxOutput& geometry) const {
 }
 
 void FbxGeometry::addLayers(FbxOutput& geometry) const {
-    for (std::int32_t set = 0; set < uvSets_; ++set) {
+    for (std::int32_t set = 0; set < uvSets_ + (insideUvs_ ? 1 : 0); ++set) {
         FbxOutput& layer = geometry.add("Layer", set);
         layer.add("Version", 100);
         for (const std::string_view kind : {"Normal", "Binormal", "Tangent", "Material", "Color", "UV"}) {

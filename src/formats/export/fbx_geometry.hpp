@@ -25,11 +25,12 @@ private:
     };
     struct Tables {
         Merged points, normals, frames, uvs, colors; ///< A frame is a normal and a tangent together.
+        Merged inside;                               ///< Empty unless it is written.
         const std::vector<std::uint32_t>* materials = nullptr;
     };
     struct Attribute;
 
-    static Tables tablesOf(const Mesh& mesh);
+    static Tables tablesOf(const Mesh& mesh, bool withInside);
     std::size_t listedCount(const Attribute& attribute, std::size_t part) const;
     void addValues(FbxOutput& record, std::string_view name, const Attribute& attribute) const;
     void addIndices(FbxOutput& record, std::string_view name, const Attribute& attribute) const;
@@ -42,6 +43,7 @@ private:
 
     std::span<const MeshPart> parts_;
     std::int32_t uvSets_;
+    bool insideUvs_;
     MaterialSlots slots_;
     std::map<const Mesh*, Tables> byMesh_;
     std::vector<const Tables*> tables_; ///< Of each part.

@@ -12,9 +12,11 @@ struct GlbVertexLayout {
     static constexpr std::size_t normal = 3, tangent = 6, uvs = 10;
 
     std::size_t uvSets = 0;
-    bool white = true; ///< Then the colour is four bytes instead of four floats.
+    bool inside = false; ///< One more set follows those.
+    bool white = true;   ///< Then the colour is four bytes instead of four floats.
 
-    std::size_t color() const { return uvs + 2 * uvSets; }
+    std::size_t allUvSets() const { return uvSets + (inside ? 1 : 0); }
+    std::size_t color() const { return uvs + 2 * allUvSets(); }
     std::size_t words() const { return color() + (white ? 1 : 4); }
 };
 
@@ -48,6 +50,10 @@ void putGlbVertices(const MeshPart& part, GlbVertexLayout layout, std::uint32_t*
         if (layout.uvSets > 4) {
             const std::array<DataUv, 2> uvs = tangentUvs(tangent);
             putFloats(out, uvs[0].u, 1 - uvs[0].v, uvs[1].u, 1 - uvs[1].v);
+        }
+        if (layout.inside) {
+            const Uv uv = part.inside.empty() ? Uv{} : part.inside[i];
+            putFloats(out, uv.u, uv.v);
         }
         if (layout.white) {
             *out++ = 0xffffffff;
@@ -99,8 +105,9 @@ void writeGlbIndices(OutputFile& file, std::span<const MeshPart> parts, Material
 
 } // namespace
 
-std::string GlbOutput::addVertices(std::span<const MeshPart> parts, UvSets uvSets, std::uint64_t vertices) {
-    const GlbVertexLayout layout{static_cast<std::size_t>(uvSets),
+std::string GlbOutput::addVertices(std::span<const MeshPart> parts, UvSets uvSets, bool insideUvs,
+                                   std::uint64_t vertices) {
+    const GlbVertexLayout layout{static_cast<std::size_t>(uvSets), insideUvs,
                                  std::all_of(parts.begin(), parts.end(), isWhitePart)};
     const auto produce = [parts, layout](OutputFile& file) {
         ValueStream<std::uint32_t> stream(file);
@@ -122,7 +129,7 @@ std::string GlbOutput::addVertices(std::span<const MeshPart> parts, UvSets uvSet
     add("POSITION", 0, 3, glbPositionRange(parts));
     add("NORMAL", GlbVertexLayout::normal, 3);
     add("TANGENT", GlbVertexLayout::tangent, 4);
-    for (std::size_t set = 0; set < layout.uvSets; ++set) {
+    for (std::size_t set = 0; set < layout.allUvSets(); ++set) {
         add(concat("TEXCOORD_", set), GlbVertexLayout::uvs + 2 * set, 2);
     }
     add("COLOR_0", layout.color(), 4, layout.white ? R"(,"normalized":true)" : "",
@@ -140,7 +147,8 @@ std::size_t GlbOutput::addIndices(std::span<const MeshPart> parts, std::uint32_t
     return addAccessor(view, 0, narrow ? Component::shortIndex : Component::index, 1, 3 * triangles);
 }
 
-std::size_t GlbOutput::addMesh(std::string_view name, std::span<const MeshPart> parts, UvSets uvSets) {
+std::size_t GlbOutput::addMesh(std::string_view name, std::span<const MeshPart> parts, UvSets uvSets,
+                               bool insideUvs) {
     std::uint64_t vertices = 0;
     std::vector<std::uint64_t> trianglesInSlot;
     for (const MeshPart& part : parts) {
@@ -151,7 +159,7 @@ std::size_t GlbOutput::addMesh(std::string_view name, std::span<const MeshPart> 
             ++trianglesInSlot[slot];
         }
     }
-    const std::string attributes = addVertices(parts, uvSets, vertices);
+    const std::string attributes = addVertices(parts, uvSets, insideUvs, vertices);
     JsonList primitives;
     for (std::uint32_t slot = 0; slot < trianglesInSlot.size(); ++slot) {
         if (trianglesInSlot[slot] > 0) {
@@ -165,7 +173,7 @@ std::size_t GlbOutput::addMesh(std::string_view name, std::span<const MeshPart> 
 
 void writeGlb(OutputFile& file, const MeshExport& mesh) {
     GlbOutput glb(mesh.library);
-    const std::size_t index = glb.addMesh(mesh.name, mesh.parts, mesh.uvSets);
+    const std::size_t index = glb.addMesh(mesh.name, mesh.parts, mesh.uvSets, mesh.insideUvs);
     glb.addNode(concat(R"({"name":)", jsonString(mesh.name), R"(,"mesh":)", index, '}'));
     glb.write(file);
 }

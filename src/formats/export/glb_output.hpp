@@ -47,7 +47,8 @@ public:
                             std::uint64_t count, std::string_view members = {});
 
     /// One mesh of all the parts, which must last until `write`. Returns the mesh's index.
-    std::size_t addMesh(std::string_view name, std::span<const MeshPart> parts, UvSets uvSets);
+    std::size_t addMesh(std::string_view name, std::span<const MeshPart> parts, UvSets uvSets,
+                        bool insideUvs = false);
 
     /// Puts a node, given as JSON, at the top of the scene.
     void addNode(std::string_view json);
@@ -58,7 +59,8 @@ public:
 private:
     /// Returns the members of the document that describe them.
     std::string addMaterials();
-    std::string addVertices(std::span<const MeshPart> parts, UvSets uvSets, std::uint64_t vertices);
+    std::string addVertices(std::span<const MeshPart> parts, UvSets uvSets, bool insideUvs,
+                            std::uint64_t vertices);
     std::size_t addIndices(std::span<const MeshPart> parts, std::uint32_t slot, std::uint64_t triangles,
                            std::uint64_t vertices);
 

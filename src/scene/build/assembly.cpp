@@ -7,6 +7,7 @@
 #include "geometry/convex_hull.hpp"
 #include "geometry/convex_parts.hpp"
 #include "geometry/mesh_tools.hpp"
+#include "scene/build/cut_settings.hpp"
 
 #include <map>
 
@@ -116,7 +117,10 @@ std::string remarkOnCount(const Assembly& assembly, const CutPlan& plan) {
             listed = listed || cut->fracture->settings.pattern == SeedPattern::listed;
         }
     }
-    const std::size_t wanted = plan.shardsStated;
+    std::size_t wanted = plan.shardsStated;
+    for (const PartCut& cut : plan.parts) {
+        wanted += cut.fracture != nullptr && !cut.fracture->size ? cut.chips() : 0;
+    }
     const std::string opening = concat("broke into ", countText(made, "piece"), ", not ", wanted, "; ");
     if (5 * made < 4 * wanted) {
         return opening + (listed
@@ -180,7 +184,7 @@ Assembly Assembler::fromParts(ModelParts parts, const Body& body, const CutPlan&
         const ModelParts::Part& part = parts.parts[i];
         assembly.parts.push_back({isOneNode ? body.model->nodes[0].name : part.name, part.ruled});
         if (const PartCut* cut = cutOf(plan, i)) {
-            report.add(i, addShards(parts.meshes[part.mesh], part, *cut, assembly));
+            report.add(i, addShards(parts.meshes[part.mesh], part, part.keys(body), *cut, assembly));
             continue;
         }
         PreparedMesh& mesh = prepared.at({part.mesh, part.keys(body).drive()});
@@ -200,10 +204,10 @@ Assembly Assembler::fromParts(ModelParts parts, const Body& body, const CutPlan&
     return assembly;
 }
 
-std::string Assembler::addShards(Mesh mesh, const ModelParts::Part& part, const PartCut& cut,
-                                 Assembly& assembly) {
+std::string Assembler::addShards(Mesh mesh, const ModelParts::Part& part, const Body& keys,
+                                 const PartCut& cut, Assembly& assembly) {
     translate(mesh, part.offset);
-    FractureSettings settings = cut.fracture->settings;
+    FractureSettings settings = settingsOfCut(keys, contents_);
     settings.pieces = cut.shards;
     settings.seed = cut.seed;
     settings.collisionParts = model_.collisions;
@@ -217,8 +221,8 @@ std::string Assembler::addShards(Mesh mesh, const ModelParts::Part& part, const 
     std::vector<MassProperties> masses;
     for (Shard& shard : broken.shards) {
         const std::string name = part.name.empty() ? "" : concat(part.name, '_', masses.size());
-        const std::uint32_t shape =
-            addShape({std::move(shard.mesh), std::move(shard.parts)}, shard.mass.center);
+        const std::uint32_t shape = addShape(
+            {std::move(shard.mesh), std::move(shard.parts), std::move(shard.dressed)}, shard.mass.center);
         assembly.elements.push_back({shape, shard.mass, index, name, part.track, shard.mayOverlap});
         masses.push_back(shard.mass);
     }
@@ -229,16 +233,20 @@ std::string Assembler::addShards(Mesh mesh, const ModelParts::Part& part, const 
             assembly.elements[first + shard].chunk = chunks[shard];
         }
     }
-    return broken.shards.empty() ? noAreaDefect : describe(broken.defects);
+    const std::string defects = broken.shards.empty() ? noAreaDefect : describe(broken.defects);
+    return concat(defects, defects.empty() || broken.remark.empty() ? "" : "; it ", broken.remark);
 }
 
 std::uint32_t Assembler::addShape(Shape shape, Vec3 center) {
-    triangles_ += shape.mesh.triangles.size();
+    triangles_ += shape.drawn().triangles.size();
     if (triangles_ > limits::triangles) {
         throw Error(Fault::input, concat("its shape brings the scene past ", limits::triangles,
                                          " triangles, which is the limit"));
     }
     translate(shape.mesh, -center);
+    for (Mesh& level : shape.dressed) {
+        translate(level, -center);
+    }
     for (ConvexPart& part : shape.parts) {
         for (Vec3& point : part.points) {
             point -= center;

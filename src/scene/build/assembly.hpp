@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/build/cut_plan.hpp"
+#include "scene/contents.hpp"
 
 namespace rv::scene {
 
@@ -40,7 +41,8 @@ struct Assembly {
 /// Makes assemblies, and adds the shapes that they use to a model. Messages name no body.
 class Assembler {
 public:
-    Assembler(Model& model, Warnings& warnings) : model_(model), warnings_(warnings) {}
+    Assembler(const SceneContents& contents, Model& model, Warnings& warnings)
+        : contents_(contents), model_(model), warnings_(warnings) {}
 
     /// A round shape cannot collide exactly once it is stretched unevenly, so `faceted` makes it a
     /// polyhedron.
@@ -50,11 +52,13 @@ public:
 
 private:
     /// Returns what is wrong with the part's mesh, if anything.
-    std::string addShards(Mesh mesh, const ModelParts::Part& part, const PartCut& cut, Assembly& assembly);
+    std::string addShards(Mesh mesh, const ModelParts::Part& part, const Body& keys, const PartCut& cut,
+                          Assembly& assembly);
     /// Moves the shape so that `center` is its origin.
     std::uint32_t addShape(Shape shape, Vec3 center);
     Assembly finish(Assembly assembly, const std::string& source = {}) const;
 
+    const SceneContents& contents_;
     Model& model_;
     Warnings& warnings_;
     std::uint64_t triangles_ = 0;

@@ -10,6 +10,9 @@ struct PartCut {
     std::uint32_t shards = 1;
     std::uint32_t chunks = 0; ///< 0 if it is not gathered into any.
     std::uint64_t seed = 0;
+
+    /// Beside `shards`.
+    std::size_t chips() const { return fracture == nullptr ? 0 : chipsAmong(shards, fracture->settings); }
 };
 
 struct CutPlan {

@@ -79,7 +79,7 @@ std::uint64_t bakedPiecesAskedFor(const Body& body, const Timing& timing, const 
     };
     const BodyFracture* own = body.options().fracture.get();
     if (!body.options().ruled && !(own != nullptr && own->size)) {
-        return !body.isBaked() ? 0 : (isCounted(own) ? own->settings.pieces : 1);
+        return !body.isBaked() ? 0 : (isCounted(own) ? shardsAskedFor(own->settings) : 1);
     }
     Warnings repeatedLater;
     const ModelParts parts = TypicalShape(body, bodyRandom).partsOf(body, timing, repeatedLater);
@@ -87,7 +87,7 @@ std::uint64_t bakedPiecesAskedFor(const Body& body, const Timing& timing, const 
     std::uint64_t pieces = 0;
     for (std::size_t i = 0; i < parts.parts.size(); ++i) {
         if (parts.parts[i].keys(body).isBaked()) {
-            pieces += isCounted(plan.parts[i].fracture) ? plan.parts[i].shards : 1;
+            pieces += isCounted(plan.parts[i].fracture) ? plan.parts[i].shards + plan.parts[i].chips() : 1;
         }
     }
     return pieces;

@@ -23,8 +23,8 @@ std::uint64_t bakedPiecesAskedFor(const Body& body, const Timing& timing, const 
 
 class ShapeLibrary {
 public:
-    ShapeLibrary(Model& model, Warnings& warnings)
-        : model_(model), warnings_(warnings), assembler_(model, warnings) {}
+    ShapeLibrary(const SceneContents& contents, Model& model, Warnings& warnings)
+        : model_(model), warnings_(warnings), assembler_(contents, model, warnings) {}
 
     /// The shape of one copy of `bodies[index]`. `bodyRandom` seeds its fracture, and `copyRandom` its size.
     SizedAssembly draw(const Body& body, std::size_t index, const Random& bodyRandom,

@@ -6,6 +6,27 @@ namespace {
 
 using Cutting = FractureSettings;
 
+constexpr std::size_t mostBlows = 64;
+
+Type<Cutting> blowsType(Fields<Blow> fields) {
+    return convert(oneOrMore(record<Blow>(std::move(fields)), "a list of them", mostBlows),
+                   [](std::vector<Blow> blows) {
+                       Cutting settings;
+                       settings.blows = std::move(blows);
+                       return settings;
+                   });
+}
+
+Type<std::optional<Roughness>> roughType() {
+    const auto stated = record<Roughness>(
+        {field("depth", &Roughness::depth, number(sizes),
+               "How far a face may stray from flat. By default it follows each shard's size."),
+         field("size", &Roughness::size, number(sizes),
+               "Across the smallest bumps. By default as small as 6 times the flat triangles allow.")});
+    return either(convert(flag(), [](bool on) { return on ? std::optional(Roughness{}) : std::nullopt; }),
+                  convert(stated, [](Roughness own) { return std::optional(std::move(own)); }));
+}
+
 /// A key that chooses a seed pattern. `type` reads that pattern's own settings.
 Field<BodyFracture> patternField(const char* name, SeedPattern pattern, const Type<Cutting>& type,
                                  const char* help) {
@@ -13,8 +34,7 @@ Field<BodyFracture> patternField(const char* name, SeedPattern pattern, const Ty
         Cutting own = type.read(value);
         Cutting& settings = static_cast<BodyFracture*>(owner)->settings;
         settings.pattern = pattern;
-        settings.center = own.center;
-        settings.radius = own.radius;
+        settings.blows = std::move(own.blows);
         settings.direction = own.direction;
         settings.stretch = own.stretch;
         settings.points = std::move(own.points);
@@ -22,17 +42,17 @@ Field<BodyFracture> patternField(const char* name, SeedPattern pattern, const Ty
 }
 
 Fields<BodyFracture> patternFields() {
-    const auto center = field("position", &Cutting::center, vector(coordinates),
+    const auto center = field("position", &Blow::center, vector(coordinates),
                               "In the shape's axes, after `scale`. By default the centre of mass.");
-    const auto impact = record<Cutting>(
-        {center, field("radius", &Cutting::radius, number(sizes),
-                       "Half the shards lie about this near. By default it follows the size.")});
+    const auto impact =
+        blowsType({center, field("radius", &Blow::radius, number(sizes),
+                                 "Half the shards lie about this near. By default it follows the size.")});
     const auto grain = record<Cutting>(
         {field("direction", &Cutting::direction, direction(), "In the shape's axes. By default the longest."),
          field("stretch", &Cutting::stretch, number({0.01, 100}), "How many times longer than wide.")});
     const auto radial =
-        record<Cutting>({center, field("normal", &Cutting::direction, direction(),
-                                       "Through the pane, in the shape's axes. By default the thinnest.")});
+        blowsType({center, field("normal", &Blow::normal, direction(),
+                                 "Through the pane, in the shape's axes. By default the thinnest.")});
     const auto listed = convert(list(vector(coordinates), "a list of points", 1, limits::shardsPerBody),
                                 [](std::vector<Vec3> points) {
                                     Cutting settings;
@@ -40,9 +60,10 @@ Fields<BodyFracture> patternFields() {
                                     return settings;
                                 });
     return {patternField("impact", SeedPattern::impact, impact,
-                         "Small shards round a point, large ones away from it."),
+                         "Small shards round a point, large ones away from it. A list gives several points."),
             patternField("grain", SeedPattern::grain, grain, "Long splinters, as in wood."),
-            patternField("radial", SeedPattern::radial, radial, "Spokes and rings, as in a pane of glass."),
+            patternField("radial", SeedPattern::radial, radial,
+                         "Spokes and rings, as in a pane of glass. A list gives several points."),
             patternField("seeds", SeedPattern::listed, listed,
                          "One cell round each point, in the shape's axes, after `scale`.")};
 }
@@ -54,8 +75,18 @@ Fields<BodyFracture> cutFields() {
     Fields<BodyFracture> fields = patternFields();
     fields.push_back(field("seed", &BodyFracture::seed, whole<std::uint64_t>(seeds),
                            "Keeps the shards the same whatever the scene's seed."));
+    fields.push_back(field("natural", &BodyFracture::natural, flag(),
+                           "Lays the cracks out as the body's material breaks, in place of even cells."));
+    fields.push_back(
+        field("spread", &BodyFracture::spread, number({0, 1}),
+              "How unequal the shards' sizes are. By default 0, or with `natural` the material's."));
     addFields(fields, &BodyFracture::settings,
-              {field("thickness", &Cutting::thickness, number(distances),
+              {field("chips", &Cutting::chips, number({0, 1}),
+                     "The share of shards that lose a corner. Each chip is one more piece."),
+               field("rough", &Cutting::rough, roughType(),
+                     "Draws cut faces uneven, as the body's material breaks. The motion stays the same.")
+                   .byDefault("false"),
+               field("thickness", &Cutting::thickness, number(distances),
                      "Above 0, the surface is a shell this thick. At 0 it is a solid, and holes are capped."),
                field("inside_material", &Cutting::insideMaterial, slot, "The material slot of cut faces.")
                    .byDefault(quote(Cutting().insideMaterial.name)),
@@ -63,7 +94,14 @@ Fields<BodyFracture> cutFields() {
                      "The vertex colour of cut faces, which the body's `color` multiplies.")
                    .byDefault("[1, 1, 1]"),
                field("inside_uv_scale", &Cutting::insideUvScale, number({1e-6, 1e6, "1/m"}),
-                     "UV units to the metre on cut faces.")});
+                     "UV units to the metre on cut faces."),
+               field("inside_depth", &Cutting::insideDepth, flag(),
+                     "Tells the shader how far below the outer surface each cut face lies."),
+               field("hide_cracks", &Cutting::insideOpening, flag(),
+                     "Tells the shader when each cut face is laid open, so that glass shows no crack before "
+                     "it breaks.")});
+    fields.push_back(field("inside_texture", &BodyFracture::insideTexture, filePath(),
+                           "An image that tiles over cut faces, as their base colour."));
     return fields;
 }
 

@@ -52,6 +52,9 @@ Type<SubstanceChanges> substanceType() {
     addFields(fields, surfaceFields());
     fields.push_back(field("strength", &SubstanceChanges::strength, number(strengths), "Of bonds."));
     fields.push_back(field("bend_degrees", &SubstanceChanges::bendDegrees, number(bendAngles), "Of bonds."));
+    fields.push_back(field("breaks_like", &SubstanceChanges::breaksLike,
+                           choice<BreaksLike>({"stone", "wood", "glass"}),
+                           "The look of `fracture.natural` and `fracture.rough`."));
     return record(std::move(fields));
 }
 

@@ -213,7 +213,7 @@ double Packer::worstVertex(const Snapshot& snapshot, const Readback& readback, s
     const Mat3 linear = drift * subject_.rest.shapeToMesh(piece, source.stretch);
     const Vec3 atCentre = pointIn(readback.slip, local) - drift * pointIn(packing_.offset, piece);
     double squared = 0;
-    for (const Vec3& position : subject_.model.shapes[source.shape].mesh.positions) {
+    for (const Vec3& position : subject_.model.shapes[source.shape].drawn().positions) {
         squared = std::max(squared, lengthSquared(atCentre + linear * position));
     }
     return std::sqrt(squared);

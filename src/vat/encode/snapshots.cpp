@@ -44,8 +44,8 @@ RestPose::RestPose(const Model& model, const Poses& first)
         for (std::size_t i = begin; i < end; ++i) {
             const Piece& piece = model.pieces[i];
             scale[i] = sizeInMesh(scale[i]);
-            radius[i] = static_cast<float>(radiusAboutCentre(model.shapes[piece.shape].mesh, piece.stretch) *
-                                           scale[i]);
+            radius[i] = static_cast<float>(
+                radiusAboutCentre(model.shapes[piece.shape].drawn(), piece.stretch) * scale[i]);
         }
     });
 }
