@@ -140,7 +140,5 @@ if __name__ == "__main__":
     write_obj("t_handle.obj", "A T-handle, in metres, Y up. Made by make_props.py.", t_handle())
     write_obj("gear.obj", "A gear, in millimetres, Z up. Made by make_props.py.", gear())
     write_obj("staircase.obj", "A staircase, in metres, Y up. Made by make_props.py.", staircase())
-    write_obj("vase.obj", "A vase, in metres, Y up. Made by make_props.py.", vase())
-    write_obj("column.obj", "A column, in metres, Y up. Made by make_props.py.", column())
     write_obj("link.obj", "A link of a chain, in metres, Y up. Made by make_props.py.", link())
     write_obj("doorway.obj", "A wall with a doorway, in metres, Y up. Made by make_props.py.", doorway())

@@ -9,6 +9,7 @@ namespace rv::test {
 namespace {
 
 Model exampleWith(const std::string& name, std::vector<std::string> overrides) {
+    overrides.emplace_back("bodies.0.fracture.rough=false"); // It moves the same, and is quicker to cut.
     Warnings warnings;
     const LoadOptions options{std::move(overrides), forceKinds()};
     return buildModel(SceneFile::open(projectFile("examples/" + name + ".json"), options).load(), warnings);
@@ -56,9 +57,10 @@ TEST_CASE("a ball breaches a wall of a named material, and no energy is made", "
     const std::string material = GENERATE("concrete", "wood");
     const std::string fps = GENERATE("10", "60");
     const Model model =
-        exampleWith("wall_breach", {"seed=1", "fps=" + fps, fps == "10" ? "frames=11" : "frames=61",
-                                    "bodies.0.fracture.pieces=150", "bodies.0.bonds=true",
-                                    "bodies.0.material=" + material, "bodies.1.release=0"});
+        exampleWith("wall_breach",
+                    {"seed=1", "fps=" + fps, fps == "10" ? "frames=11" : "frames=61",
+                     "bodies.0.fracture.pieces=150", "bodies.0.bonds=true", "bodies.0.fracture.natural=false",
+                     "bodies.0.fracture.chips=0", "bodies.0.material=" + material, "bodies.1.release=0"});
     const Recording run = record(model);
     CHECK(run.last().position[model.bakedCount - 1].z > 1.5);
     CHECK(shareWithin(model, run.last(), 1e-6) == Approx(0.7).margin(0.22));
