@@ -19,6 +19,7 @@ const usage = `usage: node scripts/picture.js PAGE.html OUT.png|OUT.jpg|OUT.gif 
   --zoom X           1 fits the action
   --pan=X,Y,Z        metres
   --by-piece         a colour for each piece
+  --layers A,B,...   of a page with overlays: parts, load, breaks, anchors, joints, forces, unexported, sleep
   --camera follow|fixed`;
 
 const gifRate = 25;
@@ -28,7 +29,16 @@ const text = /** @type {const} */ ({ type: "string" });
 const { values: options, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-        ...{ frames: text, time: text, from: text, to: text, count: text, speed: text, size: text },
+        ...{
+            frames: text,
+            time: text,
+            from: text,
+            to: text,
+            count: text,
+            speed: text,
+            size: text,
+            layers: text,
+        },
         ...{ yaw: text, pitch: text, zoom: text, pan: text, camera: text, "by-piece": { type: "boolean" } },
     },
 });
@@ -66,6 +76,7 @@ function chooseView() {
         pan: options.pan?.split(",").map(Number),
         follow: options.camera && options.camera === "follow",
         byPiece: options["by-piece"],
+        layers: options.layers?.split(","),
     };
     return Object.fromEntries(Object.entries(view).filter(([, value]) => value !== undefined));
 }

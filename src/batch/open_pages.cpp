@@ -15,8 +15,8 @@ constexpr std::chrono::milliseconds newsRetryPause{20};
 
 } // namespace
 
-OpenPages::OpenPages(Path folder)
-    : folder_(std::move(folder)), removal_([this] {
+OpenPages::OpenPages(const BatchRequest& request)
+    : folder_(request.folder), overlays_(request.overlays), removal_([this] {
           for (const auto& [name, page] : pages_) {
               std::error_code absent;
               std::filesystem::remove(folder_ / toPath(newsFileName(name)), absent);
@@ -42,7 +42,7 @@ void OpenPages::tellOf(const JobOutcome& outcome) {
         const bool mayBeIts = !outcome.manifest && outcome.variant.empty() && page.source == outcome.source;
         if (name == outcome.name || mayBeIts) {
             if (!outcome.preview.empty() && outcome.manifest) {
-                page.news.stamp = pageStamp(*outcome.manifest);
+                page.news.stamp = pageStamp(*outcome.manifest, overlays_);
             }
             page.news.baking = false;
             page.news.error = outcome.failure ? outcome.failure->what() : "";

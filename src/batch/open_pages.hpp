@@ -12,7 +12,7 @@ namespace rv {
 /// The files that it writes are gone when it is, or at Ctrl-C. Call it from one thread at a time.
 class OpenPages {
 public:
-    explicit OpenPages(Path folder);
+    explicit OpenPages(const BatchRequest& request);
 
     void tellOfStart();
     void tellOf(const JobOutcome& outcome);
@@ -28,6 +28,7 @@ private:
     void publish(const std::string& name) const;
 
     Path folder_;
+    bool overlays_;
     std::map<std::string, Page> pages_; ///< By the name of the bake.
     TidyUp removal_;
 };

@@ -23,7 +23,8 @@ struct BatchRequest {
     BatchShare share;
     bool force = false;
     bool preview = false;
-    bool live = false; ///< The previews look out for the news of open_pages.hpp.
+    bool overlays = false; ///< In the previews.
+    bool live = false;     ///< The previews look out for the news of open_pages.hpp.
 };
 
 struct Job {

@@ -46,7 +46,9 @@ void bakeOrSkip(Job& job, const BatchRequest& request, const ProgressObserver& p
 void bakeOrSkipWithPreview(Job& job, const BatchRequest& request, const ProgressObserver& progress,
                            JobOutcome& outcome) {
     const Source source = loadSource(*job.scene, job.variant.id, checkOutputAsStated);
-    const PageExtras extras{.model = &source.model, .live = request.live};
+    const Takes takes = source.takes();
+    const PageExtras extras{
+        .model = &source.model, .overlays = request.overlays ? &takes : nullptr, .live = request.live};
     if (!request.force) {
         StagedOutput output(request.folder, outcome.name);
         outcome.manifest = findCurrentBake(*job.scene, job.variant, request.folder);

@@ -126,6 +126,8 @@ void describeBake(CLI::App& app, Arguments& arguments) {
               -1);
     addText(app, "-o,--output", "DIR", "Folder to write in; the default is out", arguments.output);
     app.add_flag("--preview", arguments.preview, "Also write DIR/NAME.html, which plays the bake");
+    app.add_flag("--overlays", arguments.overlays,
+                 "Write that page with collision parts, bonds, forces and more");
     app.add_flag("--force", arguments.force, "Bake even what is up to date");
     app.add_flag("--watch", arguments.watch, "Bake again on each save; an open preview follows");
     addVariant(app, arguments);

@@ -28,6 +28,7 @@ struct Arguments {
     std::uint32_t shareIndex = 1, shareCount = 1;
     bool force = false;
     bool preview = false;
+    bool overlays = false;
     bool watch = false;
 
     std::string scene;

@@ -24,7 +24,8 @@ BatchRequest batchRequest(const Arguments& arguments) {
                          arguments.variant,
                          {arguments.shareIndex, arguments.shareCount},
                          arguments.force,
-                         arguments.preview || arguments.watch,
+                         arguments.preview || arguments.overlays || arguments.watch,
+                         arguments.overlays,
                          arguments.watch};
     for (const std::string& input : arguments.inputs) {
         request.inputs.push_back(toPath(input));
@@ -68,7 +69,7 @@ std::vector<JobOutcome> bakeOnce(const BatchRequest& request, const Arguments& a
 }
 
 [[noreturn]] void bakeOnEachSave(const BatchRequest& request, const Arguments& arguments, Console& console) {
-    OpenPages pages(request.folder);
+    OpenPages pages(request);
     for (Watcher watcher(request);;) {
         std::vector<JobOutcome> outcomes;
         pages.tellOfStart();

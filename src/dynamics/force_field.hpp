@@ -9,6 +9,10 @@ class Field : public Force {
 public:
     explicit Field(const ForceArguments& arguments);
 
+    Vec3 center() const { return center_; }
+    /// m; 0 reaches everywhere.
+    double radius() const { return radius_; }
+
 protected:
     /// m. A force aimed at a point or a line eases off this near it, where its direction swings round.
     static constexpr double coreRadius = 0.05;
@@ -16,8 +20,6 @@ protected:
     /// From 1 at `distance` 0 down to 0 at the radius.
     double weightAt(double distance) const;
     double weightAt(Vec3 point) const { return weightAt(length(point - center_)); }
-
-    Vec3 center() const { return center_; }
 
 private:
     Vec3 center_;

@@ -1,6 +1,7 @@
 #include "dynamics/simulator.hpp"
 
 #include "dynamics/report/advice.hpp"
+#include "dynamics/report/glimpses.hpp"
 #include "dynamics/report/lives.hpp"
 #include "dynamics/report/track_poses.hpp"
 
@@ -56,6 +57,8 @@ public:
     }
 
     const History& history() const { return world_.state().history; }
+
+    Glimpse glimpseAt(double time) { return glimpseOf(world_, at(time), time); }
 
     const StageTimes& stageTimes() const { return world_.stageTimes(); }
 
@@ -118,6 +121,10 @@ const Poses& Simulator::next(const PoseObserver& between) {
 
 const Poses& Simulator::at(double time) {
     return run_->at(time);
+}
+
+Glimpse Simulator::glimpseAt(double time) {
+    return run_->glimpseAt(time);
 }
 
 const History& Simulator::history() const {

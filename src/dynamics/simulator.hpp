@@ -5,6 +5,7 @@
 #include "core/events.hpp"
 #include "core/model.hpp"
 #include "core/poses.hpp"
+#include "dynamics/glimpse.hpp"
 #include "dynamics/stage_times.hpp"
 
 #include <memory>
@@ -32,6 +33,8 @@ public:
     /// In place of `next`: the state at a simulated time no earlier than the last one asked for, with the
     /// turn since that one. Which times are asked for never changes the take.
     const Poses& at(double time);
+    /// In place of `at`, and with more to see.
+    Glimpse glimpseAt(double time);
 
     /// In simulated time, up to the last poses given.
     const History& history() const;

@@ -1,4 +1,4 @@
-rigidvat_layer(preview USES core formats geometry vat stored
+rigidvat_layer(preview USES core formats geometry dynamics vat stored
   LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer rigidvat_deps::deflate)
 
 include(embed_page.cmake)

@@ -5,8 +5,8 @@
 
 namespace rv {
 
-std::string pageStamp(const Manifest& manifest) {
-    Json parts{manifest.provenance.programVersion, manifest.provenance.overrides};
+std::string pageStamp(const Manifest& manifest, bool overlays) {
+    Json parts{overlays, manifest.provenance.programVersion, manifest.provenance.overrides};
     for (const auto* records : {&manifest.provenance.inputs, &manifest.files}) {
         for (const FileRecord& record : *records) {
             parts.push_back(record.digest.hash);

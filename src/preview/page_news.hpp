@@ -22,7 +22,7 @@ inline std::string newsFileName(const std::string& bakeName) {
 }
 
 /// Differs between two bakes if their inputs or their files do.
-std::string pageStamp(const Manifest& manifest);
+std::string pageStamp(const Manifest& manifest, bool overlays);
 
 std::string newsScript(const PageNews& news);
 

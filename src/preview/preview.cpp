@@ -2,6 +2,7 @@
 #include "preview/preview.hpp"
 
 #include "preview/framing.hpp"
+#include "preview/overlays.hpp"
 #include "preview/page_array.hpp"
 #include "preview/page_materials.hpp"
 #include "preview/page_news.hpp"
@@ -112,6 +113,10 @@ std::vector<std::string> previewFacts(const OpenBake& bake, const PageImages& im
     return facts;
 }
 
+bool hasOverlays(const OpenBake& bake, const PageExtras& extras) {
+    return extras.overlays != nullptr && overlaysFit(*extras.overlays, bake.animation);
+}
+
 /// What page/unpack.js calls a Description, less the name.
 Json previewDescription(const OpenBake& bake, const PageMesh& drawn, const PageImages& images,
                         const PageExtras& extras) {
@@ -133,8 +138,14 @@ Json previewDescription(const OpenBake& bake, const PageMesh& drawn, const PageI
                      {"ground", ground},
                      {"surfaces", surfaces},
                      {"knowsDepths", drawn.knowsDepths}};
+    if (hasOverlays(bake, extras)) {
+        description["overlays"] = true;
+    } else if (extras.overlays != nullptr) {
+        description["facts"].push_back("too many pieces and frames for overlays");
+    }
     if (extras.live && bake.manifest) {
-        description["live"] = {{"file", newsFileName(bake.files.name)}, {"stamp", pageStamp(*bake.manifest)}};
+        description["live"] = {{"file", newsFileName(bake.files.name)},
+                               {"stamp", pageStamp(*bake.manifest, extras.overlays != nullptr)}};
     }
     return description;
 }
@@ -182,7 +193,14 @@ void writePreview(const OpenBake& bake, OutputFile& page, const PageExtras& extr
         writeTextureFrames(page, bake.animation, texture);
     }
     images.write(page);
+    if (hasOverlays(bake, extras)) {
+        writeOverlays(page, *extras.overlays, bake.animation);
+        page.write(previewOverlayShaders.data(), previewOverlayShaders.size());
+    }
     page.write(previewPageScript.data(), previewPageScript.size());
+    if (hasOverlays(bake, extras)) {
+        page.write(previewOverlayScript.data(), previewOverlayScript.size());
+    }
     page.write(previewPageTail.data(), previewPageTail.size());
 }
 

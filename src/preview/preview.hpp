@@ -7,6 +7,7 @@ namespace rv {
 
 struct Model;
 struct OpenBake;
+struct Takes;
 
 /// The page that belongs to a bake, and lies beside its manifest.
 inline std::string previewFileName(const std::string& bakeName) {
@@ -18,8 +19,9 @@ void checkPlayableInPage(const OpenBake& bake);
 
 /// What a page may have beyond the bake's own files.
 struct PageExtras {
-    const Model* model = nullptr; ///< For its static bodies, which are no part of a bake.
-    bool live = false;            ///< The page looks out for the news of page_news.hpp.
+    const Model* model = nullptr;    ///< For its static bodies, which are no part of a bake.
+    const Takes* overlays = nullptr; ///< What the bake was made from, for overlays.hpp.
+    bool live = false;               ///< The page looks out for the news of page_news.hpp.
 };
 
 /// A bake with no mesh is shown as a cube for each piece.

@@ -52,7 +52,7 @@ export function bake(name, scene, flag = "--preview") {
     });
 }
 
-export async function visit(name, { wishes = "paused", width = 480, height = 320 } = {}) {
+export async function visit(name, { wishes = "paused", width = 560, height = 240 } = {}) {
     await page.goto("about:blank");
     await page.setViewport({ width, height });
     await page.goto(`${pathToFileURL(inFolder(`${name}.html`))}#${wishes}`);
@@ -95,19 +95,22 @@ export async function clickAt(point) {
     await drawn();
 }
 
-/** The picture's red, green and blue at points of the world. */
-export async function colorsAt(points) {
+/** The picture's red, green and blue at points of the world, after `changes` that leave the camera where it is. */
+export async function colorsAt(points, changes = {}) {
     return page.evaluate(
-        async (places) => {
-            const image = Object.assign(new Image(), { src: (await window.rigidvat).picture({}) });
-            await image.decode();
-            const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        async (places, own) => {
+            (await window.rigidvat).picture(own);
+            const image = document.getElementById("view"); // Not reduced, so that thin lines keep their colour.
+            const pen = new OffscreenCanvas(image.width, image.height).getContext("2d", {
+                willReadFrequently: true,
+            });
             pen.drawImage(image, 0, 0);
             return places.map(([x, y]) =>
                 [...pen.getImageData(x * image.width, y * image.height, 1, 1).data].slice(0, 3),
             );
         },
         await project(points),
+        changes,
     );
 }
 

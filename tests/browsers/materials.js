@@ -106,7 +106,7 @@ for (const target of ["threejs", "unreal"]) {
             output: { target },
             bodies: [{ shape: { mesh: "swatches.gltf" } }],
         });
-        await open(target, { wishes: "paused,bare" });
+        await open(target, { wishes: "paused,bare", width: 240, height: 180 });
         await change({ yaw: 0, pitch: 0 });
         await shoot(`materials-${target}`);
         const seen = await quartersOfEach();

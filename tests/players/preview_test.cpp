@@ -1,4 +1,6 @@
 // What the program puts into a preview: the framing, the drawn and the bytes.
+#include "core/takes.hpp"
+#include "dynamics/simulator.hpp"
 #include "players/sample_bake.hpp"
 #include "preview/framing.hpp"
 #include "preview/preview.hpp"
@@ -37,6 +39,40 @@ TEST_CASE("the preview stays on a prop when a tenth of it flies far") {
     CHECK(framing.action.high.z < 3);
 }
 
+TEST_CASE("a crowd of specks does not keep a prop out of the preview's frame") {
+    const SampleBake sample({}, R"({"frames": 2, "gravity": [0, 0, 0], "collisions": false,
+        "bodies": [{"shape": {"box": [4, 4, 4]}}]})");
+    // Each in turn is the one large piece among 10,000.
+    for (const float prop : {1.0F, 2.0F, 3.0F, 9999.0F}) {
+        decode::Animation animation = sample.opened().animation;
+        animation.lookups.resize(10000, animation.lookups.front());
+        PageMesh drawn;
+        for (std::size_t piece = 0; piece < animation.lookups.size(); ++piece) {
+            for (const float side : {-1.0F, 1.0F}) {
+                PageVertex& vertex = drawn.vertices.emplace_back();
+                vertex.piece = static_cast<float>(piece);
+                vertex.position = Vec3f{1, 1, 1} * side * (vertex.piece == prop ? 2 : 0.001F);
+            }
+        }
+        CHECK(findFraming(animation, drawn).action.high.y == Approx(2));
+    }
+}
+
+TEST_CASE("the glimpses that overlays are made of are of the take that was baked") {
+    const SampleBake sample({R"(ground={"height": 0})", "collisions=true", "frames=40"});
+    const Model& model = sample.model();
+    Simulator baked(model), glimpsed(model, true);
+    for (std::uint32_t frame = 0; frame < model.timing.frames; ++frame) {
+        const Poses& poses = baked.next();
+        const Glimpse glimpse = glimpsed.glimpseAt(model.timing.timeOf(frame));
+        REQUIRE(glimpse.pieces.size() == model.pieces.size());
+        for (std::size_t piece = 0; piece < poses.count; ++piece) {
+            REQUIRE(length(glimpse.pieces[piece].position - poses.position[piece]) == 0);
+        }
+    }
+    CHECK_FALSE(glimpsed.history().events.empty());
+}
+
 TEST_CASE("the preview follows pieces that fall far") {
     const Framing framing =
         framingOf(SampleBake({}, R"({"frames": 61, "bodies": [{"shape": {"box": [1, 1, 1]}}]})"));
@@ -64,9 +100,11 @@ TEST_CASE("the preview draws static bodies when it has the model, and never the 
 TEST_CASE("a preview has the same bytes on every machine") {
     const SampleBake sample({});
     const TempFolder folder;
-    writePreview(sample.opened(), folder / "first.html");
+    const Takes takes = singleTake(sample.model());
+    const PageExtras extras{.model = &sample.model(), .overlays = &takes};
+    writePreview(sample.opened(), folder / "first.html", extras);
     forEachMachine([&] {
-        writePreview(sample.opened(), folder / "again.html");
+        writePreview(sample.opened(), folder / "again.html", extras);
         CHECK((contentsOf(folder / "again.html") == contentsOf(folder / "first.html")));
     });
 }

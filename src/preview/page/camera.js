@@ -15,6 +15,7 @@ import { axesAt, perspective, plusTimes } from "./matrix.js";
  * @property {boolean} follow
  * @property {boolean} byPiece
  * @property {number} selected A piece, or -1.
+ * @property {string[]} layers The overlays that are switched on.
  * @property {string} skinColor "#rrggbb", of the cut faces near the outer surface ...
  * @property {number} skinDepth ... down to this many metres.
  */

@@ -4,6 +4,9 @@ import { Controls, setText } from "./controls.js";
 import { keepOverReloads } from "./keeping.js";
 import { followNews } from "./live.js";
 import { attachOrbit, clamp } from "./orbit.js";
+import { Painter } from "./overlays/painter.js";
+import { Panel } from "./overlays/panel.js";
+import { readTraces } from "./overlays/trace.js";
 import { Renderer } from "./renderer.js";
 import { element, readDescription } from "./unpack.js";
 
@@ -41,6 +44,7 @@ async function start() {
     if (damaged > 0) {
         setText("facts", [...description.facts, `damaged images: ${damaged}`].join(" · "));
     }
+    renderer.overlays = description.overlays ? new Painter(renderer.gl, await readTraces()) : undefined;
     setText("status", "");
 
     /** @type {View} */
@@ -50,6 +54,7 @@ async function start() {
         frame: 0,
         byPiece: false,
         selected: -1,
+        layers: [],
         skinColor: "#e8e2d6",
         skinDepth: 0,
     };
@@ -66,6 +71,7 @@ async function start() {
     };
     const controls = new Controls(description, viewer);
     controls.playing &&= !wishes.includes("paused");
+    const panel = renderer.overlays && new Panel(description, viewer, controls, renderer.overlays);
     keepOverReloads(description, viewer, controls);
     attachOrbit(canvas, viewer);
     new ResizeObserver(() => viewer.change({})).observe(canvas);
@@ -80,6 +86,7 @@ async function start() {
         }
         renderer.draw(view);
         controls.refresh();
+        panel?.refresh();
         stale = false;
     };
 

@@ -30,6 +30,8 @@ export class Renderer {
     #surfaces = [];
     /** @type {Uniforms} */
     #bakeUniforms = {};
+    /** @type {import("./overlays/painter.js").Painter | undefined} */
+    overlays;
 
     /**
      * @param {HTMLCanvasElement} canvas
@@ -62,7 +64,9 @@ export class Renderer {
         });
         gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
         const coverMap = createTexture(gl, { format: gl.R8, width: coverSide, smooth: true, levels: 5 });
-        this.#maps = { shadowMap, coverMap };
+        const tintMap = createTexture(gl, { format: gl.RGBA8, width: 1 });
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+        this.#maps = { shadowMap, coverMap, tintMap };
         this.#framebuffers = {
             shadow: createFramebuffer(gl, { depth: shadowMap }),
             cover: createFramebuffer(gl, { color: coverMap }),
@@ -71,6 +75,10 @@ export class Renderer {
                 depth: createTexture(gl, { format: gl.DEPTH_COMPONENT24, width: 1 }),
             }),
         };
+    }
+
+    get gl() {
+        return this.#gl;
     }
 
     /** Moves the mesh and the textures from the page to the GPU. Returns how many images are damaged. */
@@ -138,7 +146,8 @@ export class Renderer {
     /** @param {View} view */
     draw(view) {
         const gl = this.#gl;
-        const uniforms = this.#uniformsFor(view);
+        const plain = this.#uniformsFor(view);
+        const uniforms = { ...plain, ...this.overlays?.tints(view, plain.clipFirst) };
 
         this.#begin(this.#framebuffers.shadow, [0, 0, shadowSide, shadowSide]);
         this.#drawPieces(this.#programs.shadow, { ...uniforms, toClip: uniforms.toShadow }, { cull: false });
@@ -165,6 +174,7 @@ export class Renderer {
             gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
         }
         this.#drawSeeThrough(uniforms);
+        this.overlays?.drawLines(view, plain.clipFirst, uniforms);
     }
 
     /**
@@ -236,6 +246,8 @@ export class Renderer {
             selected: view.selected,
             skinColor: [1, 3, 5].map((at) => (parseInt(view.skinColor.slice(at, at + 2), 16) / 255) ** 2.2),
             skinDepth: view.skinDepth,
+            brightness: 1,
+            pageSize: [this.#canvas.clientWidth, this.#canvas.clientHeight, 0],
             eye,
             toClip: matrix,
             sun: sunAxes.back,

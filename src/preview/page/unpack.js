@@ -27,6 +27,7 @@
  * @property {number} ground
  * @property {import("./materials.js").Surface[]} surfaces In the order of their triangles.
  * @property {boolean} knowsDepths The cut faces know how far below the outer surface they lie.
+ * @property {boolean} [overlays] The page has the code and the data of overlays/.
  * @property {{file: string, stamp: string}} [live] Where to look for news of `bake --watch`.
  */
 

@@ -10,6 +10,8 @@ uniform sampler2D normalMap, metalRoughMap, occlusionMap, emissiveMap;
 uniform float metallic, roughness, normalScale, occlusionStrength, refractiveIndex;
 uniform vec3 emissive, skinColor;
 uniform float skinDepth;
+uniform sampler2D tintMap; // An overlay's colour for each piece.
+uniform float brightness;
 
 // Hues a golden angle apart, so that pieces with near numbers differ most.
 vec3 colorOfNumber(int number) {
@@ -54,6 +56,13 @@ void main() {
         clear *= 0.5;
     }
 
+    ivec2 tints = textureSize(tintMap, 0);
+    vec4 tint = texelFetch(tintMap, min(ivec2(max(piece, 0) % tints.x, max(piece, 0) / tints.x), tints - 1), 0);
+    if (piece >= 0 && piece != selected && tint.a > 0.0) {
+        base.rgb = mix(base.rgb, tint.rgb * tint.rgb, 0.9);
+        clear *= 0.5;
+    }
+
     vec3 toEye = normalize(eye - world);
     float reflectance = (refractiveIndex - 1.0) / (refractiveIndex + 1.0);
     reflectance *= reflectance;
@@ -66,6 +75,6 @@ void main() {
     light.open *= unoccluded;
     vec3 lit = base.rgb * (1.0 - roughMetal.y) * (1.0 - clear) * (light.ambient * unoccluded + light.direct) +
                reflected(light, toEye, facing, mix(vec3(reflectance), base.rgb, roughMetal.y), roughMetal.x);
-    vec3 shown = unlit ? pow(base.rgb, vec3(1.0 / 2.2)) : display(lit + glow);
+    vec3 shown = brightness * (unlit ? pow(base.rgb, vec3(1.0 / 2.2)) : display(lit + glow));
     pixel = pass == solidPass || pass == veilPass ? vec4(shown, base.a) : vec4(shown * base.a, 1.0);
 }
