@@ -90,9 +90,9 @@ std::vector<MatchedPiece> matchWithModel(const OpenBake& bake, bool halfUvs, con
             for (Vec3& point : points) {
                 point = multiplyEach(point, piece.stretch);
             }
-            // A piece that starts at no size at all is written at full size.
+            // A piece that starts at no size at all is written at full size, as is every bit of debris.
             const Placement overlay{rest[i].position - written[i].pivot, rest[i].orientation,
-                                    rest[i].scale > 0 ? rest[i].scale : 1};
+                                    rest[i].scale > 0 && piece.drive != Drive::debris ? rest[i].scale : 1};
             matched[i] = MatchedPiece(written[i], points, overlay);
         }
     });

@@ -1,8 +1,10 @@
 #include "dynamics/simulator.hpp"
 
+#include "dynamics/debris/debris.hpp"
 #include "dynamics/report/advice.hpp"
 #include "dynamics/report/glimpses.hpp"
 #include "dynamics/report/lives.hpp"
+#include "dynamics/report/stragglers.hpp"
 #include "dynamics/report/track_poses.hpp"
 
 #include <array>
@@ -26,11 +28,15 @@ void subtract(std::vector<double>& total, std::vector<double>& before, bool keep
 class Simulator::Run {
 public:
     Run(const Model& model, bool keepEvents)
-        : model_(model), world_(model, keepEvents), tracks_(model), lives_(world_), poses_(model.bakedCount),
-          turnSoFar_(model.bakedCount),
+        : whole_(model), bare_(model.debris.empty() ? std::nullopt : std::optional(sim::withoutBits(model))),
+          model_(bare_ ? *bare_ : model), keepEvents_(keepEvents), world_(model_, keepEvents || bare_),
+          tracks_(model_), lives_(world_), poses_(model_.bakedCount), turnSoFar_(model_.bakedCount),
           firstShown_(model.timing.simulatedSpan(model.timing.frames).earliest) {
         for (std::size_t piece = 0; piece < poses_.count; ++piece) {
             poses_.color[piece] = model.pieces[piece].color;
+        }
+        if (bare_) {
+            debris_.emplace(model, world_.state());
         }
     }
 
@@ -45,18 +51,20 @@ public:
             }
         }
         stillness_.see(lookAtFrame(frame, true));
-        return poses_;
+        return *shown_;
     }
 
     const Poses& at(double time) {
         look(time, true);
         if (time >= firstShown_) {
-            stillness_.see(poses_);
+            stillness_.see(*shown_);
         }
-        return poses_;
+        return *shown_;
     }
 
-    const History& history() const { return world_.state().history; }
+    const History& history() const {
+        return debris_ ? debris_->history(keepEvents_) : world_.state().history;
+    }
 
     Glimpse glimpseAt(double time) { return glimpseOf(world_, at(time), time); }
 
@@ -66,7 +74,8 @@ public:
         Warnings warnings;
         warnOfDeepOverlaps(model_, world_.state().narrowPhase.deepOverlaps(), warnings);
         warnOfCoarseSteps(model_, warnings);
-        warnOfEndlessFalls(model_, poses_, warnings);
+        warnOfEndlessFalls(whole_, *shown_, warnings);
+        stragglers_.warn(whole_, warnings);
         if (stillness_.nothingMoved()) {
             warnings.emplace_back(
                 "nothing moves in the baked frames; give a body a velocity, a fall or a force, and "
@@ -80,13 +89,13 @@ private:
     /// `frame` is negative before the first baked one.
     const Poses& lookAtFrame(double frame, bool isWhole) {
         look(model_.timing.timeOf(frame), isWhole);
-        poses_.frame = frame;
-        return poses_;
+        shown_->frame = frame;
+        return *shown_;
     }
 
     /// Simulates up to `time`. The next turn is counted from here if this `isWhole`.
     void look(double time, bool isWhole) {
-        world_.advanceTo(time, [this](double began) { lives_.watch(began, world_.state().clock.now()); });
+        world_.advanceTo(time, [this](double began) { afterTick(began); });
         world_.sample(time, poses_);
         subtract(poses_.turn.x, turnSoFar_.x, isWhole);
         subtract(poses_.turn.y, turnSoFar_.y, isWhole);
@@ -94,13 +103,28 @@ private:
         tracks_.place(poses_, lastFrameTime_, time);
         lives_.dress(poses_, time);
         lastFrameTime_ = isWhole ? time : lastFrameTime_;
+        shown_ = debris_ ? &debris_->addTo(poses_, time, isWhole) : &poses_;
     }
 
-    const Model& model_;
+    void afterTick(double began) {
+        lives_.watch(began, world_.state().clock.now());
+        if (debris_) {
+            debris_->planTick();
+        }
+        stragglers_.watch(world_.state(), debris_ ? &*debris_ : nullptr);
+    }
+
+    const Model& whole_;
+    std::optional<Model> bare_; ///< The same without its debris, if it has any.
+    const Model& model_;        ///< Whichever of the two the solver sees.
+    bool keepEvents_;
     sim::World world_;
     TrackPoses tracks_;
     Lives lives_;
     Poses poses_;
+    std::optional<sim::Debris> debris_;
+    Poses* shown_ = &poses_; ///< With the debris.
+    Stragglers stragglers_;
     Vec3Column turnSoFar_;     ///< By the last whole frame ...
     double lastFrameTime_ = 0; ///< ... whose time this is (s).
     double firstShown_;        ///< s. What moves before it is not seen to.

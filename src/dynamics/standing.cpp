@@ -1,6 +1,7 @@
 #include "dynamics/standing.hpp"
 
 #include "core/text.hpp"
+#include "dynamics/debris/debris.hpp"
 #include "dynamics/step/world.hpp"
 
 namespace rv {
@@ -23,6 +24,7 @@ void setAside(Piece& piece) {
 Model undisturbed(Model model) {
     model.forces.clear();
     model.kill.reset();
+    model.settleBy.reset();
     model.air = {};
     model.solver = {};
     std::vector<bool> bonded(model.pieces.size());
@@ -73,7 +75,7 @@ std::vector<Standing> measureStanding(const Model& model) {
     if (model.bonds.empty()) {
         return {};
     }
-    Model still = undisturbed(model);
+    Model still = undisturbed(sim::withoutBits(model));
     setAsideWhatFalls(still);
     sim::World world(still, false);
     const sim::BondGraph& graph = world.state().bonds.graph();

@@ -178,6 +178,44 @@ struct Bonds {
     double eventTime = 0.01; ///< s for which a break's event counts the force that the bond could carry.
 };
 
+/// How `settle_by` brings things to rest. See step/settling.hpp.
+struct Settling {
+    double brakingTime = 1;    ///< s before which nothing changes.
+    double margin = 0.2;       ///< s by which the braking ends early, so that the last rattle has died too.
+    double lateBraking = 15;   ///< m/s^2 on what lands after that: a short skid, not a dead stop.
+    double unseenSpeed = 0.03; ///< m/s from which a body can be stopped dead: a millimetre a frame.
+    double stillTime = 0.04;   ///< s for which it must be so slow. What is at the top of a swing is not.
+    double steepSine = 0.7;    ///< Of a slope that is a fall. Nothing would lie on it.
+    /// Once the braking has ended, a piece that only rocks or shifts is stopped. It may go on tipping if it
+    /// has done so for this many s, ...
+    double topplingTime = 0.3;
+    double livelyTime = 0.4;   ///< ... or within so many s has moved at ...
+    double liveliness = 0.8;   ///< ... this share of the root of gravity times its radius, ...
+    double fallingShare = 0.5; ///< ... or gains speed at this share of gravity.
+    double hopShare = 0.4;     ///< Of the time left, that one hop may take.
+};
+
+/// How grit is born and moves. See debris/shedding.hpp.
+struct Debris {
+    double faceShare = 0.7;    ///< Of a pool, that is kept for faces. The rest is for blows.
+    double hardBlow = 1;       ///< m/s from which a blow chips anything off: a drop of 5 cm.
+    double spendingBlow = 1.5; ///< m/s. Blows that change a body's speed by this spend 71% of their bits.
+    double trickleTime = 0.5;  ///< s for which a face goes on crumbling, mostly at first.
+    double scatterShare = 0.7; ///< Of the speed of a parting or a blow, at most, by which a bit strays ...
+    double fastestScatter = 6; ///< ... up to so many m/s. A bullet's grit would widen the bake's bounds.
+    double emergingTime = 0.1; ///< s for which its own shards let a bit through. They would trap most.
+    double growingTime = 1.0 / 60; ///< s in which a bit appears, so that it does not pop up in slow motion.
+
+    double fastestSpin = 24;    ///< rad/s. At 15 fps and more, every format holds it.
+    double skew = 0.6;          ///< The sine of the angle by which a bounce may be off the normal.
+    double shortestHop = 0.04;  ///< s. A bit that would bounce less slides.
+    unsigned mostMeetings = 3;  ///< In one tick: enough for a corner.
+    double rattleTime = 0.25;   ///< s after which a bit is stuck in a crevice, if it has kept within ...
+    double rattleReach = 4;     ///< ... so many of its radii.
+    double stirringSpeed = 0.1; ///< m/s from which a piece sweeps lying bits along. A settling heap does not.
+    double crushingCosine = 0.5; ///< A piece that comes down on a bit more squarely leaves it where it lies.
+};
+
 /// How the air meets a flat body. It is a plausible model, not measured aerodynamics.
 struct Air {
     double pressureLead = 0.2; ///< Widths ahead of its middle at which the air presses, at a shallow angle.
@@ -194,6 +232,8 @@ inline constexpr Contact contact;
 inline constexpr Joints joints;
 inline constexpr Sleep sleep;
 inline constexpr Bonds bonds;
+inline constexpr Settling settling;
+inline constexpr Debris debris;
 inline constexpr Air air;
 
 } // namespace rv::tuning

@@ -126,6 +126,13 @@ struct BodyLife {
     Ranged<double> delay;
 };
 
+struct BodyDebris {
+    std::uint32_t count = 500;
+    std::optional<double> size; ///< m
+    double scatter = 1;
+    std::shared_ptr<const BodyLife> life;
+};
+
 /// The keys that few bodies state, kept apart so that a long list of plain bodies stays small.
 struct BodyOptions {
     std::optional<double> metresPerUnit;
@@ -157,6 +164,7 @@ struct BodyOptions {
     std::shared_ptr<const BodyFracture> fracture;
     std::optional<Bonding> bonds;
     std::vector<Bounds> anchors;
+    std::optional<BodyDebris> debris;
     std::shared_ptr<const BodyLife> life;
 
     std::vector<Body> rules;                 ///< Each as if it were a body of its own.

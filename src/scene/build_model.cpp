@@ -2,6 +2,7 @@
 
 #include "core/limits.hpp"
 #include "scene/build/bonds.hpp"
+#include "scene/build/debris.hpp"
 #include "scene/build/holds.hpp"
 #include "scene/build/joints.hpp"
 #include "scene/build/neighbourhood.hpp"
@@ -53,6 +54,7 @@ public:
                         R"(bodies has nothing to bake: every part is static or has "export": false)");
         }
         if (contents_.poses) {
+            addDebris(contents_, maker_.sources(), model_);
             followPoseTable(*contents_.poses);
         } else {
             addBodies(false);
@@ -62,6 +64,9 @@ public:
         if (model_.collisions &&
             std::any_of(contents_.bodies.begin(), contents_.bodies.end(), mayBeConcave)) {
             makeRoomForNeighbours(model_, families());
+        }
+        if (!contents_.poses) {
+            addDebris(contents_, maker_.sources(), model_);
         }
         return std::move(model_);
     }
@@ -172,6 +177,7 @@ private:
             piece.releaseTime = 0;
         }
         model_.kill.reset();
+        model_.debris.clear();
     }
 
     void addForces() {
@@ -198,10 +204,10 @@ private:
 std::uint64_t piecesAskedFor(const Scene& scene) {
     const SceneContents& contents = *scene.contents;
     const auto isCut = [](const scene::Body& body) { return body.anyPart(&scene::Body::isCut); };
-    if (std::none_of(contents.bodies.begin(), contents.bodies.end(), isCut)) {
+    std::uint64_t pieces = scene::bitsAskedFor(contents);
+    if (pieces == 0 && std::none_of(contents.bodies.begin(), contents.bodies.end(), isCut)) {
         return 0;
     }
-    std::uint64_t pieces = 0;
     for (std::size_t index = 0; index < contents.bodies.size(); ++index) {
         const scene::Body& body = contents.bodies[index];
         pieces += body.copies() *

@@ -11,7 +11,8 @@ namespace {
 class SceneMaker {
 public:
     explicit SceneMaker(std::uint64_t seed)
-        : seed_(seed), random_(seed), passive_(seed % 2 == 0), size_(pick({0.02, 0.3, 0.3, 1.0, 5.0})) {}
+        : seed_(seed), random_(seed), later_(random_.branch("finishing")), passive_(seed % 2 == 0),
+          size_(pick({0.02, 0.3, 0.3, 1.0, 5.0})) {}
 
     RandomScene make() {
         add("{'seed': ", seed_, ", 'frames': 24, 'fps': ", pick({15, 24, 30, 60}));
@@ -22,6 +23,9 @@ public:
         maybe(0.2, ", 'air': {'wind': ", vector(passive_ ? 0 : 5), '}');
         maybe(0.1, ", 'solver': {'sleep': false}");
         maybe(passive_ ? 0 : 0.2, ", 'kill': {'height': ", -size_, '}');
+        if (later_.uniform() < 0.2) {
+            add(", 'settle_by': ", later_.uniform(0.3, 1.5));
+        }
         addOutput();
         addForces();
         add(", 'bodies': [");
@@ -133,11 +137,16 @@ private:
             maybe(0.25, ", 'life': {'from': '", pick({"start", "move", "impact", "rest"}),
                   "', 'scale': [[0.1, 1], [0.4, 0]], 'color': [[0, [1, 0, 0]], [1, [0, 0, 1]]]}");
         }
+        if (later_.uniform() < 0.4) {
+            add(", 'debris': {'count': ", later_.bits() % 60);
+            add(later_.uniform() < 0.5 ? "}" : ", 'life': {'from': 'impact', 'scale': [[0, 1], [0.3, 0]]}}");
+        }
         add("},");
     }
 
     std::uint64_t seed_;
     Random random_;
+    Random later_; ///< For the keys that finish a shot, so that they leave the other draws alone.
     bool passive_;
     double size_; ///< m
     std::string json_;

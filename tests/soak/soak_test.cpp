@@ -8,9 +8,14 @@
 namespace rv::test {
 namespace {
 
+/// Grit is thrown with energy from nowhere.
+std::size_t countWithoutDebris(const Model& model) {
+    return model.debris.empty() ? model.bakedCount : model.debris.front().first;
+}
+
 double kineticEnergy(const Model& model, const Poses& poses) {
     double energy = 0;
-    for (std::size_t i = 0; i < poses.count; ++i) {
+    for (std::size_t i = 0; i < countWithoutDebris(model); ++i) {
         const Piece& piece = model.pieces[i];
         const Vec3 spin = unrotate(poses.orientation[i], poses.angularVelocity[i]);
         energy += (piece.mass * lengthSquared(poses.velocity[i]) + dot(spin, piece.inertia * spin)) / 2;
@@ -20,7 +25,7 @@ double kineticEnergy(const Model& model, const Poses& poses) {
 
 double potentialEnergy(const Model& model, const Poses& poses) {
     double energy = 0;
-    for (std::size_t i = 0; i < poses.count; ++i) {
+    for (std::size_t i = 0; i < countWithoutDebris(model); ++i) {
         energy -= model.pieces[i].mass * dot(model.gravity, poses.position[i]);
     }
     return energy;

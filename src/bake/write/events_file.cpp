@@ -18,6 +18,13 @@ const char* nameOf(Event::Kind kind) {
     return kind == Event::Kind::impact ? "impact" : (kind == Event::Kind::fracture ? "break" : "joint_break");
 }
 
+std::string faceText(const Event& event) {
+    // Adding nought turns -0 into 0.
+    const Vec3 normal = event.normal + Vec3{};
+    return concat(R"(, "area": )", event.area, R"(, "normal": [)", normal.x, ", ", normal.y, ", ", normal.z,
+                  ']');
+}
+
 std::string eventText(const Model& model, const Event& event) {
     const double time = event.time - model.timing.timeOf(0);
     return concat(R"({"kind": ")", nameOf(event.kind), R"(", "time": )", exactText(time), R"(, "frame": )",
@@ -25,6 +32,7 @@ std::string eventText(const Model& model, const Event& event) {
                   ", ", event.position.z, R"(], "pieces": [)", pieceNumberText(model, event.a), ", ",
                   pieceNumberText(model, event.b), R"(], "bodies": [)", bodyNumberText(model, event.a), ", ",
                   bodyNumberText(model, event.b), R"(], "impulse": )", event.impulse,
+                  event.kind == Event::Kind::fracture ? faceText(event) : "",
                   event.kind == Event::Kind::jointBreak ? concat(R"(, "joint": )", event.joint) : "", "}");
 }
 

@@ -9,16 +9,6 @@ constexpr double unnoticedShift = 1e-4; ///< m, rad, or a share of the size.
 constexpr double fallingSpeed = 1;      ///< m/s
 constexpr double coarsestTurn = 1;      ///< rad a step.
 
-/// `piece 3 of bodies[0], piece 4 of bodies[0] and 7 more`
-std::string namesOf(const Model& model, const std::vector<std::uint32_t>& pieces) {
-    const std::size_t named = std::min<std::size_t>(pieces.size(), 3);
-    std::string text;
-    for (std::size_t i = 0; i < named; ++i) {
-        text += concat(i > 0 ? ", " : "", describePiece(model, pieces[i]));
-    }
-    return pieces.size() > named ? concat(text, " and ", pieces.size() - named, " more") : text;
-}
-
 /// The height below which nothing could catch a piece; infinity in a scene with nothing to land on.
 double lowestSupport(const Model& model) {
     double lowest = model.ground ? model.ground->height : infinity;
@@ -34,6 +24,15 @@ double lowestSupport(const Model& model) {
 }
 
 } // namespace
+
+std::string namesOf(const Model& model, const std::vector<std::uint32_t>& pieces) {
+    const std::size_t named = std::min<std::size_t>(pieces.size(), 3);
+    std::string text;
+    for (std::size_t i = 0; i < named; ++i) {
+        text += concat(i > 0 ? ", " : "", describePiece(model, pieces[i]));
+    }
+    return pieces.size() > named ? concat(text, " and ", pieces.size() - named, " more") : text;
+}
 
 void StillnessWatch::see(const Poses& poses) {
     if (frames_++ == 0) {
@@ -57,7 +56,7 @@ void warnOfEndlessFalls(const Model& model, const Poses& last, Warnings& warning
     std::vector<std::uint32_t> falling;
     double lowest = floor;
     for (std::uint32_t piece = 0; piece < last.count; ++piece) {
-        if (model.pieces[piece].drive == Drive::simulated && last.position.y[piece] < floor &&
+        if (model.pieces[piece].drive != Drive::keyframed && last.position.y[piece] < floor &&
             last.velocity.y[piece] < -fallingSpeed) {
             falling.push_back(piece);
             lowest = std::min(lowest, last.position.y[piece]);

@@ -7,6 +7,9 @@
 
 namespace rv {
 
+/// `piece 3 of bodies[0], piece 4 of bodies[0] and 7 more`
+std::string namesOf(const Model& model, const std::vector<std::uint32_t>& pieces);
+
 /// Notices whether anything changes from the first poses that it is shown.
 class StillnessWatch {
 public:

@@ -1,34 +1,13 @@
 #include "dynamics/report/lives.hpp"
 
 #include "dynamics/body/track_motion.hpp"
+#include "dynamics/report/life_curves.hpp"
 
 namespace rv {
 namespace {
 
-constexpr double killShrinkTime = 0.25; ///< s
-constexpr double restSpeed = 0.005;     ///< m/s
-constexpr double restSpin = 0.02;       ///< rad/s
-
-double blend(double a, double b, double share) {
-    return a + (b - a) * share;
-}
-
-Color blend(Color a, Color b, double share) {
-    const auto part = [share](float from, float to) { return static_cast<float>(blend(from, to, share)); };
-    return {part(a.r, b.r), part(a.g, b.g), part(a.b, b.b), part(a.a, b.a)};
-}
-
-/// `keys` must not be empty.
-template <typename Value>
-Value valueAtAge(const std::vector<std::pair<double, Value>>& keys, double age) {
-    const auto after =
-        std::find_if(keys.begin(), keys.end(), [age](const auto& key) { return key.first > age; });
-    if (after == keys.begin() || after == keys.end()) {
-        return after == keys.begin() ? keys.front().second : keys.back().second;
-    }
-    const auto before = after - 1;
-    return blend(before->second, after->second, (age - before->first) / (after->first - before->first));
-}
+constexpr double restSpeed = 0.005; ///< m/s
+constexpr double restSpin = 0.02;   ///< rad/s
 
 bool isSlow(const Motion& motion) {
     return length(motion.velocity) < restSpeed && length(motion.angularVelocity) < restSpin;
@@ -104,19 +83,14 @@ void Lives::dress(Poses& poses, double time) const {
     for (const Living& living : living_) {
         const Piece& piece = model_.pieces[living.piece];
         double scale = piece.track ? poses.scale[living.piece] : 1;
-        if (piece.life && !piece.life->scale.empty()) {
-            scale *= valueAtAge(piece.life->scale, ageOf(living, time));
+        if (piece.life) {
+            scale *= scaleAtAge(*piece.life, ageOf(living, time));
+            poses.color[living.piece] = colorAtAge(*piece.life, piece.color, ageOf(living, time));
         }
         if (killShrinks) {
-            scale *=
-                std::clamp(1 - (time - world_.state().stopTimes[living.piece]) / killShrinkTime, 0.0, 1.0);
+            scale *= scaleAfterKill(time - world_.state().stopTimes[living.piece]);
         }
         poses.scale[living.piece] = scale;
-        if (piece.life && !piece.life->color.empty()) {
-            const Color own = piece.color;
-            const Color tint = valueAtAge(piece.life->color, ageOf(living, time));
-            poses.color[living.piece] = {own.r * tint.r, own.g * tint.g, own.b * tint.b, own.a * tint.a};
-        }
     }
 }
 

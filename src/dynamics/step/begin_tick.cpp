@@ -1,4 +1,5 @@
 // The stages that come once in a tick, before any step of it: release, kick, wake and weigh.
+#include "dynamics/step/settling.hpp"
 #include "dynamics/step/stages.hpp"
 
 #include <cassert>
@@ -82,7 +83,7 @@ void wake(State& state) {
     const double middle = (state.clock.tickStart() + state.clock.tickEnd()) / 2;
     const std::vector<const Force*> acting = state.flight.forcesAt(middle);
     for (BodyId id = 0; !acting.empty() && id < bodies.ground(); ++id) {
-        if (bodies.activity[id] != Activity::asleep) {
+        if (bodies.activity[id] != Activity::asleep || isPastSettling(state)) {
             continue;
         }
         const RigidBody& body = bodies.rigid[id];

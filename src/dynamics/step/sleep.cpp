@@ -2,6 +2,7 @@
 //
 // Rest is judged by how far a body has got, not by its speed, so that a tremor in place does not keep it
 // awake.
+#include "dynamics/step/settling.hpp"
 #include "dynamics/step/stages.hpp"
 #include "dynamics/step/ties.hpp"
 
@@ -47,6 +48,9 @@ void sleep(State& state, std::uint32_t level) {
         for (const BodyId id : step.bodies) {
             rests = watch(state, id) && rests;
         }
+        if (step.mayRest && isSettling(state)) {
+            rests = settle(state, step.bodies) || rests;
+        }
         if (rests) {
             putToSleep(state, step.bodies);
         } else {
@@ -56,6 +60,9 @@ void sleep(State& state, std::uint32_t level) {
         }
     });
     state.agenda.clear(level);
+    if (level == 0 && isSettling(state)) {
+        state.bodies.motions.advance(state.clock.now(), state.clock.now()); // Shows the braked spins.
+    }
 }
 
 void wakeBody(State& state, BodyId id) {

@@ -1,5 +1,6 @@
 // The solve stage, and the acceptance of what it found.
 #include "dynamics/solver/ballast.hpp"
+#include "dynamics/step/settling.hpp"
 #include "dynamics/step/stages.hpp"
 #include "dynamics/step/ties.hpp"
 
@@ -47,7 +48,7 @@ bool mayRest(const State& state, const Island& island) {
                        (constraints.joints[edge.index].drives || constraints.joints[edge.index].snapped));
         }
     }
-    return state.model.solver.sleep && leans && !carried;
+    return (state.model.solver.sleep || isSettling(state)) && leans && !carried;
 }
 
 void schedule(State& state, const Island& island) {

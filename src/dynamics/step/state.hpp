@@ -27,6 +27,15 @@ struct Hinge {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> teeth{}; ///< Pieces that pass through each other.
 };
 
+/// How far `settle_by` has got with a body.
+struct Braking {
+    double time = 0;             ///< s at which it was last braked.
+    double speed = 0;            ///< m/s of its surface after its last step.
+    double seenAt = 0;           ///< s at which that step ended.
+    double livelyAt = -infinity; ///< s at which it last moved fast for its size.
+    double slowSince = infinity; ///< s from which that speed has been too low to see.
+};
+
 /// What the stages of one moment hand on to each other.
 struct Moment {
     explicit Moment(std::size_t bodyCount, std::size_t colliderCount)
@@ -67,6 +76,7 @@ struct State {
     ImpactLog impacts;
     Moment moment;
 
+    std::vector<Braking> brakings; ///< Empty until `settle_by` begins to act.
     std::vector<Rest> rests; ///< Empty while there can be no edges, with nothing to collide and no ties.
     std::vector<double> stopTimes;    ///< s at which the kill plane stopped each piece, or infinity.
     std::vector<BodyId> keyframed;    ///< Those that were keyframed at the start of the tick.

@@ -96,6 +96,18 @@ Type<BodyLife> lifeType() {
     return record(std::move(fields));
 }
 
+Fields<BodyDebris> debrisFields() {
+    return {field("count", &BodyDebris::count, whole({0, limits::shardsPerBody}),
+                  "For all copies together. Each is a piece of the bake, numbered after every other."),
+            field("size", &BodyDebris::size, number(sizes),
+                  "The length of a typical bit; they range from half to twice that. By default it follows "
+                  "the pieces."),
+            field("scatter", &BodyDebris::scatter, number({0, 100}),
+                  "Multiplies the speed at which bits stray from their source."),
+            field("life", &BodyDebris::life, shared(lifeType()),
+                  "As for a body, where `move` is a bit's birth. By default the body's own.")};
+}
+
 } // namespace
 
 Fields<BodyOptions> destructionFields() {
@@ -103,6 +115,8 @@ Fields<BodyOptions> destructionFields() {
                         "Cuts the shape into shards. All copies share one pattern.", settleShardCount),
             switchField("bonds", &BodyOptions::bonds, bondFields(),
                         "Glues the body's shards, parts and copies where they touch or overlap."),
+            switchField("debris", &BodyOptions::debris, debrisFields(),
+                        "[Grit](debris.md) that is born where the body parts or is hit, and pushes nothing."),
             field("anchors", &BodyOptions::anchors, list(region(), "a list of boxes", 0, 1000),
                   "Pins to the world each piece whose bounding box reaches into one of these."),
             field("life", &BodyOptions::life, shared(lifeType()),

@@ -119,6 +119,8 @@ Fields<Model> worldFields() {
          field("air", &Model::air, airType(), "Gives drag. By default there is a vacuum."),
          field("kill", &Model::kill, kill,
                "Stops a piece, or bonded ones together, whose centre falls below a height."),
+         field("settle_by", &Model::settleBy, number(times),
+               "[Brings to rest](time.md#settling) all that has landed by this simulated time."),
          field("solver", &Model::solver, solverType(), "Seldom needed.")});
     return fields;
 }

@@ -43,7 +43,8 @@ RestPose::RestPose(const Model& model, const Poses& first)
     parallelFor(poses.count, blockSize, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const Piece& piece = model.pieces[i];
-            scale[i] = sizeInMesh(scale[i]);
+            // A bit may be caught half grown by the first frame, and not every target can enlarge it.
+            scale[i] = piece.drive == Drive::debris ? 1 : sizeInMesh(scale[i]);
             radius[i] = static_cast<float>(
                 radiusAboutCentre(model.shapes[piece.shape].drawn(), piece.stretch) * scale[i]);
         }

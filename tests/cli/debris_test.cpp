@@ -1,0 +1,87 @@
+// Debris and the events file, through a bake.
+#include "cli/workspace.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+
+namespace rv::test {
+namespace {
+
+constexpr const char* grittyDrop = R"({"ground": {}, "output": {"events": true}, "bodies": [
+    {"shape": {"box": [0.6, 0.3, 0.4]}, "position": [0, 0.8, 0], "rotation_degrees": [20, 0, 30],
+     "fracture": {"pieces": 6}, "bonds": {"strength": 1e4},
+     "debris": {"count": 40, "life": {"from": "move", "scale": [[0.1, 1], [0.9, 0]]}}}]})";
+
+} // namespace
+
+TEST_CASE("debris bakes and verifies for every target, though the first frame catches it shrinking") {
+    const Workspace here;
+    here.write("drop.json", grittyDrop);
+    const std::string target = GENERATE("touchdesigner", "unity", "unreal", "godot", "threejs");
+    const auto summary =
+        here.json("rigidvat bake drop.json --set 'retime=[[0,0.8],[1,0]]' --set output.target=" + target);
+    CHECK_THAT(summary.dump(), mentions(R"("pieces":46)"));
+    here.expect(0, "rigidvat verify out");
+}
+
+TEST_CASE("no bit is shown in a frame beside one from before its birth, however the shot is retimed") {
+    const Workspace here;
+    here.write("drop.json", grittyDrop);
+    const std::string keys =
+        GENERATE("[[0,0],[0.3,1.2]]", "[[0,1],[0.4,0]]", "[[0,0.3],[1,0.45],[1.2,1],[1.4,0]]");
+    std::string text = here.expect(0, "rigidvat simulate -q drop.json --set 'retime=" + keys + "'").out;
+    const std::string header = text.substr(0, text.find('\n'));
+    const auto column = [&header](const char* name) {
+        return static_cast<std::size_t>(std::count(
+            header.begin(), header.begin() + static_cast<std::ptrdiff_t>(header.find(name)) + 1, ','));
+    };
+    const std::size_t height = column(",py"), scale = column(",scale");
+    std::replace(text.begin(), text.end(), ',', ' ');
+    std::istringstream lines(text.substr(header.size() + 1));
+    std::vector<std::vector<double>> rows;
+    for (std::string line; std::getline(lines, line);) {
+        std::istringstream numbers(line);
+        rows.emplace_back(std::istream_iterator<double>(numbers), std::istream_iterator<double>());
+    }
+    const auto pieces = here.json("rigidvat check drop.json")["pieces"];
+    std::size_t shown = 0;
+    for (std::size_t row = pieces.size(); row < rows.size(); ++row) {
+        const auto &now = rows[row], &before = rows[row - pieces.size()];
+        const double waiting = pieces[row % pieces.size()]["center_of_mass"][1];
+        if (row % pieces.size() >= 6 && now.at(scale) + before.at(scale) > 0) {
+            CHECK(now.at(height) != waiting);
+            CHECK(before.at(height) != waiting);
+            ++shown;
+        }
+    }
+    CHECK(shown > 40);
+}
+
+TEST_CASE("debris counts against the limits, before anything is cut") {
+    const Workspace here;
+    here.write("drop.json", grittyDrop);
+    CHECK_THAT(here.expect(2, "rigidvat check drop.json --set bodies.0.debris.count=100001").err,
+               mentions("bodies[0].debris.count"));
+    CHECK_THAT(
+        here.expect(2, "rigidvat check drop.json --set bodies.0.debris.count=100000 --set frames=9000").err,
+        mentions("100006"));
+    here.expect(
+        0, "rigidvat bake drop.json --set frames=2 --set budget.triangles=400 --set bodies.0.debris=false");
+    here.expect(1, "rigidvat bake drop.json --set frames=2 --set budget.triangles=400");
+}
+
+TEST_CASE("the events file gives each break's area, and its normal from the first piece to the second") {
+    const Workspace here;
+    here.write("split.json", R"({"frames": 9, "gravity": [0, 0, 0], "output": {"events": true},
+        "forces": [{"blast": {"time": 0.1, "speed": 20, "radius": 9}}],
+        "bodies": [{"shape": {"box": [2, 0.5, 0.3]}, "rotation_degrees": [0, 0, 90], "bonds": {"strength": 1},
+                    "fracture": {"seeds": [[-0.5, 0, 0], [0.5, 0, 0]]}}]})");
+    here.expect(0, "rigidvat bake split.json");
+    const auto event = nlohmann::json::parse(contentsOf(here / "out/data/split_events.json"))["events"].at(0);
+    CHECK(event["pieces"] == nlohmann::json::array({0, 1}));
+    CHECK(event["area"].get<double>() == Approx(0.15));
+    CHECK(event["normal"][1].get<double>() == Approx(1));
+}
+
+} // namespace rv::test
