@@ -135,6 +135,17 @@ VatPose vatKey(VatBake bake, VatLayout form, ivec2 texel, sampler2D posMap, samp
     return key;
 }
 
+// The first frame of a clip, and how many it has.
+ivec2 vatClipSpan(VatBake bake, vec2 clipFrames) {
+    int start = clamp(int(clipFrames.x + 0.5), 0, bake.frames - 1);
+    return ivec2(start, clamp(int(clipFrames.y + 0.5), start, bake.frames - 1) - start + 1);
+}
+
+// `frame` as a clip of `count` frames plays it: held at the ends, or wrapped round.
+float vatWithinClip(VatBake bake, float count, float frame) {
+    return bake.seamless ? frame - count * floor(frame / count) : clamp(frame, 0.0, count - 1.0);
+}
+
 // A piece's pose in a clip, which is a first and a last frame as in the data JSON. `frame` counts from 0 at the
 // first, and may be fractional. No texel outside the clip is read: past its last frame it holds, or if `seamless`
 // leads back to its first. `lookup` is the second UV set with v pointing down, as in glTF. pos2Map is read only
@@ -144,10 +155,10 @@ VatPose vatPoseInClip(VatBake bake, vec2 clipFrames, vec2 lookup, float frame, s
     ivec2 size = textureSize(posMap, 0);
     VatLayout form = vatLayoutOf(bake, size);
 
-    int start = clamp(int(clipFrames.x + 0.5), 0, bake.frames - 1);
-    int frames = clamp(int(clipFrames.y + 0.5), start, bake.frames - 1) - start + 1;
-    float count = float(frames);
-    float now = bake.seamless ? frame - count * floor(frame / count) : clamp(frame, 0.0, count - 1.0);
+    ivec2 span = vatClipSpan(bake, clipFrames);
+    int start = span.x;
+    int frames = span.y;
+    float now = vatWithinClip(bake, float(frames), frame);
     int first = clamp(int(now), 0, frames - 1);
     int second = bake.seamless ? (first + 1) % frames : min(first + 1, frames - 1);
     float t = clamp(now - float(first), 0.0, 1.0);
@@ -195,4 +206,41 @@ vec3 vatTurn(VatPose pose, vec3 v) {
 vec3 vatPlace(VatBake bake, VatPose pose, vec3 rest, vec3 pivot) {
     vec3 centre = vatSwapAxes(bake.space, pivot) * vatUnitsPerMetre(bake.space);
     return pose.position + pose.scale * vatTurn(pose, rest - centre);
+}
+
+// What the next two need from a vertex. `inside` is the UV set that the data JSON names as inside_uv, with v as in
+// glTF: the depth below the outer surface, and the frame from which the face lies open.
+vec2 vatCutFace(VatBake bake, vec2 clipFrames, float frame, vec2 inside) {
+    ivec2 span = vatClipSpan(bake, clipFrames);
+    return vec2(inside.x, inside.y - (float(span.x) + vatWithinClip(bake, float(span.y), frame)));
+}
+
+// Whether a fragment lies in a crack that has yet to open.
+bool vatIsUnopened(vec2 cutFace) {
+    return cutFace.y > 0.01;
+}
+
+// The colour of a fragment, where cut faces show `skin` for `depth` metres below the outer surface.
+vec3 vatSkinned(vec3 color, vec2 cutFace, vec3 skin, float depth) {
+    return cutFace.x > 1e-6 && cutFace.x < depth ? skin : color;
+}
+
+// How much glass covers what lies behind it, where a player can only blend: little head on, and all at a glance.
+// `facing` is the cosine between the normal and the way to the eye.
+float vatGlassOpacity(float transmission, float facing) {
+    float glance = pow(clamp(1.0 - abs(facing), 1e-4, 1.0), 5.0);
+    return 1.0 - transmission * 0.8 * (1.0 - glance);
+}
+
+// Applies a normal map's `bend` with no tangents, from how the position and the UV (v up) change across a pixel.
+vec3 vatBendNormal(vec3 normal, vec3 bend, vec3 placeByX, vec3 placeByY, vec2 uvByX, vec2 uvByY) {
+    float side = sign(uvByX.x * uvByY.y - uvByY.x * uvByX.y);
+    vec3 alongU = (placeByX * uvByY.y - placeByY * uvByX.y) * side;
+    vec3 alongV = (placeByY * uvByX.x - placeByX * uvByY.x) * side;
+    alongU -= normal * dot(alongU, normal);
+    alongV -= normal * dot(alongV, normal);
+    if (min(dot(alongU, alongU), dot(alongV, alongV)) < 1e-30) {
+        return normal;
+    }
+    return normalize(normalize(alongU) * bend.x + normalize(alongV) * bend.y + normal * bend.z);
 }

@@ -1,6 +1,6 @@
 // Plays a VAT 3.0 rigid-body bake in three.js's WebGLRenderer. MIT licence.
 //
-//   const wall = new VatMesh(await loadVat("out/data/wall_data.json"));
+//   const wall = new VatMesh(await loadVat("out/wall.vat.json"));
 //   scene.add(wall);
 //   wall.clip = "north"; // If the bake has clips.
 //   wall.time = seconds;
@@ -26,25 +26,22 @@ import { vatCore } from "./vat_core.js";
  * @property {number} fps
  * @property {boolean} loop Whether the last frame leads to the first. Otherwise it holds.
  * @property {boolean} smooth Whether col holds accelerations.
+ * @property {number} [insideUv] The UV set that describes the cut faces, if there is one.
  * @property {Map<string, Clip>} [clips] By name.
  * @property {Clip} [firstTake] What plays with no clip chosen: the whole bake, or its first merged variant.
  */
 
 /**
  * Loads a bake made for the threejs or godot target, or a Houdini export with the same data keys.
- * @param {string} dataUrl Of `data/NAME_data.json`; the other folders are looked for beside `data`.
+ * @param {string | URL} url Of `NAME.vat.json`, or of `data/NAME_data.json`.
  * @param {{lod?: number, manager?: THREE.LoadingManager}} [options] `lod` counts from 1; 0 is the full mesh.
  * @returns {Promise<Vat>}
  */
-export async function loadVat(dataUrl, { lod = 0, manager } = {}) {
-    const address = /^(.*)data\/([^/]*)_data\.json([?#].*)?$/.exec(dataUrl);
-    if (!address) {
-        throw new Error(`${dataUrl} is not of the form FOLDER/data/NAME_data.json`);
-    }
-    const [, folder, name, query = ""] = address;
-    const [keys] = JSON.parse(String(await new THREE.FileLoader(manager).loadAsync(dataUrl)));
+export async function loadVat(url, { lod = 0, manager } = {}) {
+    const { folder, name, query } = await locate(String(url), manager);
+    const [keys] = await loadJson(`${folder}data/${name}_data.json${query}`, manager);
     if (keys["Axis System"] !== "Right-Handed Y-Up" || !keys["Frame Count"]) {
-        throw new Error(`${dataUrl} was made for another engine; bake with --set output.target=threejs`);
+        throw new Error(`${url} was made for another engine; bake with --set output.target=threejs`);
     }
 
     const extension = keys["Use HDR Textures"] === 0 ? "png" : "exr";
@@ -72,8 +69,52 @@ export async function loadVat(dataUrl, { lod = 0, manager } = {}) {
         fps: keys["Houdini FPS"],
         loop: Boolean(keys["Loop"]),
         smooth: Boolean(keys["Smooth Trajectories"]),
+        insideUv: keys["inside_uv"],
         ...clipsIn(keys),
     };
+}
+
+/**
+ * Loads a bake, and gives a mesh that plays it.
+ * @param {string | URL} url As for `loadVat`.
+ * @param {{lod?: number, manager?: THREE.LoadingManager, count?: number, material?: THREE.Material | THREE.Material[]}} [options]
+ */
+export async function loadVatMesh(url, options) {
+    return new VatMesh(await loadVat(url, options), options);
+}
+
+/**
+ * @param {string} url
+ * @param {THREE.LoadingManager} [manager]
+ */
+async function loadJson(url, manager) {
+    const text = String(await new THREE.FileLoader(manager).loadAsync(url));
+    try {
+        return JSON.parse(text);
+    } catch {
+        throw new Error(`${url} is not JSON; a server may have sent a page in place of a missing file`);
+    }
+}
+
+/**
+ * The parts of the addresses of a bake's files.
+ * @param {string} url
+ * @param {THREE.LoadingManager} [manager]
+ */
+async function locate(url, manager) {
+    const [, path, query] = /^([^?#]*)(.*)$/s.exec(url) ?? [];
+    const data = /^(.*)data\/([^/]*)_data\.json$/.exec(path);
+    if (data) {
+        return { folder: data[1], name: data[2], query };
+    }
+    const manifest = path.endsWith(".json") ? await loadJson(url, manager) : null;
+    if (!manifest?.manifest_version) {
+        throw new Error(`${url} is neither a bake's NAME.vat.json nor its data/NAME_data.json`);
+    }
+    if (manifest.manifest_version > 1) {
+        throw new Error(`${url} was made by a newer rigidvat; use the player in its threejs folder`);
+    }
+    return { folder: path.replace(/[^/]*$/, ""), name: encodeURIComponent(manifest.name), query };
 }
 
 /** @param {{"Frame Count": number, Loop?: number, clips?: Record<string, number[]>, takes?: number[][]}} keys */
@@ -154,6 +195,11 @@ export class VatMesh extends THREE.InstancedMesh {
         this.#uniforms.vatTime.value = seconds;
     }
 
+    /** With `fracture.inside_depth`, cut faces show `color` for `depth` metres below the outer surface. */
+    get skin() {
+        return this.#uniforms.vatSkin.value;
+    }
+
     /** The name of the clip that all copies were last given. With null, `vat.firstTake` plays. */
     get clip() {
         return this.#clip;
@@ -215,6 +261,8 @@ export class VatMesh extends THREE.InstancedMesh {
         const twin = new VatMesh(this.#vat, { count: this.#clocks.count, material: this.#source });
         const { geometry, material } = twin;
         Object.assign(twin.copy(this, recursive), { geometry, material, time: this.time, clip: this.clip });
+        twin.skin.color.copy(this.skin.color);
+        twin.skin.depth = this.skin.depth;
         twin.#clocks.copy(this.#clocks);
         twin.#ranges.copy(this.#ranges);
         return /** @type {this} */ (twin);
@@ -295,6 +343,9 @@ function viewOf(vat, clocks, ranges) {
     // Under names of their own, since three declares uv1 to uv3 only for materials that use them.
     const { uv1: vatLookup, uv2: vatPivotX, uv3: vatPivotYZ } = attributes;
     view.attributes = { ...attributes, vatLookup, vatPivotX, vatPivotYZ, vatClock: clocks, vatClip: ranges };
+    if (vat.insideUv) {
+        view.setAttribute("vatInside", attributes[`texcoord_${vat.insideUv}`]);
+    }
     view.groups = groups;
     view.boundingBox = vat.bounds.clone();
     view.boundingSphere = vat.bounds.getBoundingSphere(new THREE.Sphere());
@@ -302,7 +353,7 @@ function viewOf(vat, clocks, ranges) {
 }
 
 /** @param {Vat} vat */
-function uniformsOf({ textures, bounds, frames, fps, loop, smooth }) {
+function uniformsOf({ textures, bounds, frames, fps, loop, smooth, insideUv }) {
     const bake = { space: 0, boundsMin: bounds.min, boundsMax: bounds.max, frames, fps };
     return {
         vatBake: { value: { ...bake, seamless: loop, accelerations: smooth, bottomUp: true } },
@@ -311,6 +362,8 @@ function uniformsOf({ textures, bounds, frames, fps, loop, smooth }) {
         vatRot: { value: textures.rot },
         vatCol: { value: textures.col },
         vatTime: { value: 0 },
+        vatSkin: { value: { color: new THREE.Color(1, 1, 1), depth: 0 } },
+        vatHasInside: { value: Boolean(insideUv) },
     };
 }
 
@@ -321,13 +374,40 @@ uniform float vatTime;
 attribute vec2 vatLookup, vatPivotX, vatPivotYZ, vatClock;
 attribute vec3 vatClip;
 varying vec4 vatColor;
+#ifdef VAT_INSIDE
+    attribute vec2 vatInside;
+    varying vec2 vatCut;
+#endif
 
 void main() {
     float vatFrame = (vatTime - vatClock.x) * vatClock.y * vatBake.fps;
     VatBake vatPlayed = vatBake;
     vatPlayed.seamless = vatClip.z > 0.5;
     VatPose vatPose = vatPoseInClip(vatPlayed, vatClip.xy, vatLookup, vatFrame, vatPos, vatPos2, vatRot, vatCol);
-    vatColor = vatPose.color;`;
+    vatColor = vatPose.color;
+    #ifdef VAT_INSIDE
+        vatCut = vatCutFace(vatPlayed, vatClip.xy, vatFrame, vatInside);
+    #endif`;
+
+const fragmentStart = `
+varying vec4 vatColor;
+#ifdef VAT_INSIDE
+    ${vatCore}
+    struct VatSkin { vec3 color; float depth; };
+    uniform VatSkin vatSkin;
+    varying vec2 vatCut;
+#endif
+
+void main() {
+    #ifdef VAT_INSIDE
+        if (vatIsUnopened(vatCut)) discard;
+    #endif`;
+
+const fragmentColor = `$&
+    diffuseColor *= vatColor;
+    #ifdef VAT_INSIDE
+        diffuseColor.rgb = vatSkinned(diffuseColor.rgb, vatCut, vatSkin.color, vatSkin.depth);
+    #endif`;
 
 const vertexNormal = `$&
     objectNormal = vatTurn(vatPose, objectNormal);
@@ -346,17 +426,18 @@ const vertexPosition = `$&
  * @param {THREE.Material} [source]
  */
 function animate(material, uniforms, source) {
+    const defines = uniforms.vatHasInside.value ? "#define VAT_INSIDE\n" : "";
     material.onBeforeCompile = (shader, renderer) => {
         source?.onBeforeCompile.call(material, shader, renderer);
         Object.assign(shader.uniforms, uniforms);
-        shader.vertexShader = shader.vertexShader
+        shader.vertexShader = (defines + shader.vertexShader)
             .replace("void main() {", vertexStart)
             .replace("#include <beginnormal_vertex>", vertexNormal)
             .replace("#include <begin_vertex>", vertexPosition);
-        shader.fragmentShader = shader.fragmentShader
-            .replace("void main() {", "varying vec4 vatColor;\n$&")
-            .replace("#include <color_fragment>", "$&\n    diffuseColor *= vatColor;");
+        shader.fragmentShader = (defines + shader.fragmentShader)
+            .replace("void main() {", fragmentStart)
+            .replace("#include <color_fragment>", fragmentColor);
     };
-    material.customProgramCacheKey = () => `rigidvat ${source?.customProgramCacheKey()}`;
+    material.customProgramCacheKey = () => `rigidvat ${defines}${source?.customProgramCacheKey()}`;
     return material;
 }

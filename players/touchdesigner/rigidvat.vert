@@ -23,11 +23,32 @@ uniform float uSmoothFps; // With smooth trajectories, the bake's frame rate.
 uniform vec3 uBoundsMin;  // With 8 bits, padding or scales above 1: the bounds in the data JSON.
 uniform vec3 uBoundsMax;
 
+// A POP has an attribute for each UV set, to be declared on the MAT's Attributes page. These calls read SOPs too.
+#ifdef VAT_POP
+#define vatUv0 TDTexAttrib_Tex(0u)
+#define vatUv1 TDTexAttrib_Tex2(1u)
+#define vatUv2 TDTexAttrib_Tex3(2u)
+#define vatUv3 TDTexAttrib_Tex4(3u)
+#define vatUv4 TDTexAttrib_Tex5(4u)
+#define vatUv6 TDTexAttrib_Tex7(6u)
+#else
+#define vatUv0 TDTexCoord(0u)
+#define vatUv1 TDTexCoord(1u)
+#define vatUv2 TDTexCoord(2u)
+#define vatUv3 TDTexCoord(3u)
+#define vatUv4 TDTexCoord(4u)
+#define vatUv6 TDTexCoord(6u)
+#endif
+#ifndef VAT_INSIDE_UV
+#define VAT_INSIDE_UV 0 // As inside_uv in the data JSON.
+#endif
+
 out Vertex {
     vec4 color;
     vec3 worldPosition;
     vec3 worldNormal;
     vec2 texCoord;
+    vec2 cutFace;
     flat int camera;
 } oVert;
 
@@ -55,8 +76,8 @@ void main() {
     vec2 clipFrames = vec2(0.0, uFrameCount - 1.0);
 #endif
 
-    vec2 lookup = vec2(TDTexCoord(1u).x, 1.0 - TDTexCoord(1u).y);
-    vec3 pivot = vec3(TDTexCoord(2u).x, TDTexCoord(3u).x, 1.0 - TDTexCoord(3u).y);
+    vec2 lookup = vec2(vatUv1.x, 1.0 - vatUv1.y);
+    vec3 pivot = vec3(vatUv2.x, vatUv3.x, 1.0 - vatUv3.y);
     VatPose pose = vatPoseInClip(bake, clipFrames, lookup, frame, sPos, sPos2, sRot, sCol);
     vec3 position = vatPlace(bake, pose, TDPos(), pivot);
     vec4 world = TDDeform(position);
@@ -66,7 +87,14 @@ void main() {
     oVert.color = TDInstanceColor(TDPointColor()) * pose.color;
     oVert.worldPosition = world.xyz;
     oVert.worldNormal = TDDeformNorm(vatTurn(pose, TDNormal()));
-    oVert.texCoord = TDInstanceTexCoord(TDTexCoord(0u)).st;
+    oVert.texCoord = TDInstanceTexCoord(vatUv0).st;
+#if VAT_INSIDE_UV == 4
+    oVert.cutFace = vatCutFace(bake, clipFrames, frame, vec2(vatUv4.x, 1.0 - vatUv4.y));
+#elif VAT_INSIDE_UV == 6
+    oVert.cutFace = vatCutFace(bake, clipFrames, frame, vec2(vatUv6.x, 1.0 - vatUv6.y));
+#else
+    oVert.cutFace = vec2(0.0);
+#endif
     oVert.camera = TDCameraIndex();
 #else
     TDWritePickingValues();

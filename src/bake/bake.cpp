@@ -8,6 +8,7 @@
 #include "source/reel.hpp"
 #include "source/version.hpp"
 #include "stored/damage.hpp"
+#include "stored/editors_work.hpp"
 
 #include <algorithm>
 
@@ -39,10 +40,9 @@ void refuseToReplaceInputs(const Scene& scene, const Manifest& manifest, const P
 }
 
 /// Leaves out any that the scene has since taken as a model.
-std::vector<std::string> filesOfEarlierBake(const Scene& scene, const Path& folder) {
+std::vector<std::string> filesOfEarlierBake(const Scene& scene, const Manifest& earlier, const Path& folder) {
     std::vector<std::string> paths;
-    for (const FileRecord& file :
-         readManifestIfSound(manifestPath(folder, scene.name)).value_or(Manifest{}).files) {
+    for (const FileRecord& file : earlier.files) {
         if (!isReadBy(scene, folder / toPath(file.path))) {
             paths.push_back(file.path);
         }
@@ -123,9 +123,11 @@ std::vector<BudgetResult> measureBudgets(const Source& source, const MotionFacto
 void commitWithManifest(const Scene& scene, const Manifest& manifest, const Path& folder,
                         StagedOutput& output) {
     refuseToReplaceInputs(scene, manifest, folder);
+    const Manifest earlier = readManifestIfSound(manifestPath(folder, scene.name)).value_or(Manifest{});
+    keepEditorsWork(manifest, earlier.files, folder, output);
     const std::string name = concat(manifest.name, manifestSuffix);
     output.create(name).write(manifestText(manifest));
-    output.commit({name, previewFileName(scene.name)}, filesOfEarlierBake(scene, folder));
+    output.commit({name, previewFileName(scene.name)}, filesOfEarlierBake(scene, earlier, folder));
 }
 
 } // namespace

@@ -6,3 +6,15 @@ list(TRANSFORM target_files REPLACE "(.*)\\.cpp" "RIGIDVAT_TARGET(\\1)\n")
 list(JOIN target_files "" target_lines)
 file(CONFIGURE OUTPUT generated/target_list.inc CONTENT "${target_lines}")
 target_include_directories(rigidvat_engines PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# A bake carries its player, so the program holds them all.
+set(players ${PROJECT_SOURCE_DIR}/players)
+file(GLOB player_files CONFIGURE_DEPENDS RELATIVE ${players} ${players}/*.glsl ${players}/godot/* ${players}/three/*.js
+  ${players}/touchdesigner/*.* ${players}/unity/* ${players}/unreal/*.*)
+list(TRANSFORM player_files PREPEND ${players}/ OUTPUT_VARIABLE player_paths)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/generated/embedded_players.cpp)
+add_custom_command(OUTPUT ${embedded} DEPENDS embed_players.cmake ${player_paths} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DPLAYERS=${players} "-DFILES=${player_files}" -DOUTPUT=${embedded}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_players.cmake)
+target_sources(rigidvat_engines PRIVATE ${embedded})
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -19,6 +19,10 @@ inline std::string meshStem(const std::string& name, std::size_t level) {
     return level == 0 ? concat("geo/", name, "_mesh") : concat("lod/", name, "_lod", level);
 }
 
+inline std::string dataPath(const std::string& name) {
+    return concat("data/", name, "_data.json");
+}
+
 /// Of the images that materials wear, with a slash at the end.
 inline std::string imageFolder(const std::string& name) {
     return concat("images/", name, '/');

@@ -12,8 +12,7 @@ inline void warnOfCurvesAcrossTakes(const encoding::Subject& subject, Warnings& 
         warnings.emplace_back(
             "with output.smooth_trajectories, the SideFX Labs material bends the first "
             "interval of each merged variant towards the end of the one before; start those "
-            "clips a frame late, leave that key out, or use the shader in rigidvat's players "
-            "folder");
+            "clips a frame late, leave that key out, or use the material that the bake brings");
     }
 }
 

@@ -38,4 +38,13 @@ std::string stringLiteral(std::string_view text) {
     return literal;
 }
 
+std::string identifierOf(std::string_view text) {
+    std::string name(text);
+    const auto isOther = [](char c) {
+        return !((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'));
+    };
+    std::replace_if(name.begin(), name.end(), isOther, '_');
+    return name;
+}
+
 } // namespace rv

@@ -10,4 +10,7 @@ namespace rv {
 /// U+FFFD.
 std::string stringLiteral(std::string_view text);
 
+/// For where an engine takes no quoted text: "_" stands for each byte but ASCII letters and digits.
+std::string identifierOf(std::string_view text);
+
 } // namespace rv

@@ -8,15 +8,16 @@
 namespace rv {
 namespace {
 
-constexpr std::array<std::string_view, 7> bakeSubfolders{"geo",    "tex", "data",  "unity",
-                                                         "unreal", "lod", "extras"};
+constexpr std::array<std::string_view, 10> bakeSubfolders{
+    "godot", "threejs", "touchdesigner", "geo", "tex", "data", "unity", "unreal", "lod", "extras"};
 constexpr std::array<std::string_view, 5> textureExtensions{".exr", ".png", ".tiff", ".tif", ".tga"};
 constexpr std::array<std::string_view, 2> meshExtensions{".fbx", ".glb"};
 constexpr std::array<std::string_view, 1> dataExtensions{".json"};
 constexpr std::array<std::string_view, 1> materialExtensions{".mat"};
 /// What follows the name and an underscore, less any digits: col2 and lod1 are here too.
-constexpr std::array<std::string_view, 11> fileRoles{"pos", "rot",    "col",      "mesh",   "data",  "mat",
-                                                     "lod", "rubble", "animated", "events", "import"};
+constexpr std::array<std::string_view, 13> fileRoles{"player",   "setup",  "pos",   "rot", "col",
+                                                     "mesh",     "data",   "mat",   "lod", "rubble",
+                                                     "animated", "events", "import"};
 
 struct BakeSlot {
     Path BakeFiles::*path;
@@ -126,12 +127,42 @@ BakeFiles bakeCalled(const std::string& name, const Path& folder) {
     return files;
 }
 
+bool lists(const Path& manifest, const std::string& path) {
+    try {
+        const std::vector<FileRecord> files = readManifest(manifest).files;
+        return std::any_of(files.begin(), files.end(),
+                           [&](const FileRecord& file) { return file.path == path; });
+    } catch (const Error&) {
+        return false; // Another bake's damage is not this one's concern.
+    }
+}
+
+/// For files whose names do not tell: Godot's scene, Unity's slots, and images. Empty if there is none.
+Path manifestThatLists(const Path& file) {
+    constexpr int deepest = 3;
+    Path folder = file.parent_path();
+    for (int depth = 0; depth < deepest; ++depth, folder = (folder / "..").lexically_normal()) {
+        std::error_code unknown;
+        const std::string path = toText(std::filesystem::relative(file, orCurrentFolder(folder), unknown));
+        for (const auto& entry : std::filesystem::directory_iterator(orCurrentFolder(folder), unknown)) {
+            if (toText(entry.path()).ends_with(manifestSuffix) && fileIsThere(entry.path()) &&
+                lists(entry.path(), path)) {
+                return folder / entry.path().filename();
+            }
+        }
+    }
+    return {};
+}
+
 BakeFiles bakeOfFile(const Path& file) {
     const BakeFileName parts = splitFileName(file);
     if (toText(file).ends_with(manifestSuffix) || (parts.role.empty() && file.extension() == ".json")) {
         return bakeOfManifest(file);
     }
-    if (parts.role.empty()) {
+    if (parts.role.empty() || parts.extension == ".tscn") {
+        if (const Path manifest = manifestThatLists(file); !manifest.empty()) {
+            return bakeOfManifest(manifest);
+        }
         throw Error(Fault::input, concat(file, " is not named like a file of a bake; give NAME",
                                          manifestSuffix, ", NAME_pos.exr, NAME_mesh.fbx or their folder"));
     }

@@ -1,6 +1,7 @@
 #include "stored/damage.hpp"
 
 #include "core/parallel.hpp"
+#include "stored/editors_work.hpp"
 
 namespace rv {
 namespace {
@@ -30,7 +31,14 @@ std::string damageTo(const FileRecord& record, const Path& folder) {
 
 std::vector<std::string> findDamage(const Manifest& manifest, const Path& folder) {
     std::vector<std::string> damage(manifest.files.size());
-    parallelForEach(damage.size(), [&](std::size_t i) { damage[i] = damageTo(manifest.files[i], folder); });
+    parallelForEach(damage.size(), [&](std::size_t i) {
+        const FileRecord& record = manifest.files[i];
+        damage[i] = damageTo(record, folder);
+        if (std::error_code unknown;
+            !damage[i].empty() && std::filesystem::exists(folder / toPath(record.path), unknown)) {
+            damage[i] = judgeEditedFile(manifest, record.path, folder).value_or(damage[i]);
+        }
+    });
     std::erase(damage, std::string());
     return damage;
 }

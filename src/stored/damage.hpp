@@ -5,7 +5,8 @@
 
 namespace rv {
 
-/// One message for each listed file that is missing from `folder` or is not what was written.
+/// One message for each listed file that is missing from `folder` or is not what was written. An editor's
+/// rewrite of its own files counts only if it undoes a setting that the bake needs.
 std::vector<std::string> findDamage(const Manifest& manifest, const Path& folder);
 
 } // namespace rv

@@ -118,7 +118,9 @@ TEST_CASE("verify fails on any file that is missing, cut short or from another b
         for (const std::string& wrong :
              {whole.substr(0, whole.size() / 2), test::contentsOf(bakery / ("other/" + record.path))}) {
             bakery.write(file, wrong);
-            CHECK_THAT(failuresOf(bake), mentions(record.path + " is damaged"));
+            if (wrong != whole) { // The player is the same in both.
+                CHECK_THAT(failuresOf(bake), mentions(record.path + " is damaged"));
+            }
         }
         bakery.write(file, whole);
     }

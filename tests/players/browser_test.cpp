@@ -77,7 +77,17 @@ TEST_CASE("the three.js module draws what was simulated, in Chromium", "[slow]")
                  {target, "output.merge_variants=true", "variants.seed=[3,4]", "output.clips.middle=[4,8]"}));
     keepBake(folder, "loop", SampleBake({target, "output.loop=true", "output.clips.middle=[4,8]"}));
     keepBake(folder, "unity", SampleBake({"output.target=unity"}));
+    REQUIRE(runRigidvat({"bake", toText(projectFile("tests/players/fixtures/cubes.json")), "-o",
+                         toText(folder / "cubes"), "--set", target, "--set", R"(name="a #b é%20")"})
+                .exitCode == 0);
     passesInBrowser("three_test.js", folder);
+}
+
+TEST_CASE("the npm package holds its types, and a TypeScript project can use it", "[slow]") {
+    if (haveNodePackage("typescript")) {
+        const TempFolder folder;
+        passesInBrowser("package_test.js", folder);
+    }
 }
 
 TEST_CASE("the preview works in Chromium", "[slow]") {

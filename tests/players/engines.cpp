@@ -26,17 +26,18 @@ std::string withInclude(std::string text, const std::string& name, const std::st
 ShaderSource touchDesignerShader(const std::string& defines) {
     const std::string start = "#version 330\n" + defines;
     const std::string host = hostFile("touchdesigner.glsl");
-    const std::string vertex =
-        withInclude(playerFile("touchdesigner/rigidvat.vert"), "vat_core", playerFile("vat_core.glsl"));
-    return {concat(start, "#define TD_VERTEX_SHADER\n", host, vertex),
-            concat(start, "#define TD_PIXEL_SHADER\n", host, playerFile("touchdesigner/rigidvat.frag")),
+    const auto stage = [](const std::string& name) {
+        return withInclude(playerFile("touchdesigner/" + name), "vat_core", playerFile("vat_core.glsl"));
+    };
+    return {concat(start, "#define TD_VERTEX_SHADER\n", host, stage("rigidvat.vert")),
+            concat(start, "#define TD_PIXEL_SHADER\n", host, stage("rigidvat.frag")),
             {"Vertex.worldPosition", "Vertex.worldNormal", "Vertex.color"}};
 }
 
 ShaderSource godotShader() {
     // Only what GLSL has no word for goes: the headings, and each uniform's hints and default.
     std::string shader = playerFile("godot/rigidvat.gdshader");
-    shader = std::regex_replace(shader, std::regex("\n(shader_type|group_uniforms) \\w+;"), "");
+    shader = std::regex_replace(shader, std::regex("\n(shader_type|render_mode|group_uniforms) \\w+;"), "");
     shader = std::regex_replace(shader, std::regex("(\nuniform \\w+ \\w+)[^;]*"), "$1");
     shader = withInclude(shader, "vat_core.gdshaderinc", playerFile("godot/vat_core.gdshaderinc"));
     return {withInclude(hostFile("godot.vert"), "rigidvat.gdshader", shader),
@@ -52,12 +53,12 @@ std::string outputOfTool(const std::vector<std::string>& command) {
     return outcome.out;
 }
 
-ShaderSource hlslShader(const std::string& defines) {
+ShaderSource hlslShader(const std::string& source) {
     const TempFolder folder;
     const std::string module = toText(folder / "material.spv");
     outputOfTool({"glslangValidator", "-D", "-V", "-S", "vert", "-e", "main", "--auto-map-bindings",
                   "-I" + toText(projectFile("players")), "-o", module,
-                  toText(folder.write("material.hlsl", defines + hostFile("material.hlsl")))});
+                  toText(folder.write("material.hlsl", source))});
     return {outputOfTool({"spirv-cross", "--version", "450", "--glsl-emit-ubo-as-plain-uniforms", module}),
             {},
             {"_entryPointOutput_position", "_entryPointOutput_normal", "_entryPointOutput_color"}};
@@ -164,7 +165,16 @@ ShaderSource engineShader(Target target, const std::string& defines) {
         return touchDesignerShader(defines);
     }
     return target == Target::godot ? godotShader()
-                                   : hlslShader((target == Target::unity ? "#define UNITY\n" : "") + defines);
+                                   : hlslShader(concat(target == Target::unity ? "#define UNITY\n" : "",
+                                                       defines, hostFile("material.hlsl")));
+}
+
+ShaderSource urpShader() {
+    std::string programs =
+        std::regex_replace(playerFile("unity/rigidvat_urp.hlsl"), std::regex("#include \"Packages.*"), "");
+    programs = withInclude(programs, "vat_core.hlsl", playerFile("unity/vat_core.hlsl"));
+    return hlslShader(concat(hostFile("urp.hlsl"), programs,
+                             "VatVaryings main(VatAttributes input) { return VatVertex(input); }"));
 }
 
 ShaderInputs engineInputs(Target target, const OpenBake& bake, double frame) {

@@ -17,6 +17,9 @@ bool canPlay(Target target);
 /// With its include put in, and `defines` before it. Not for `threejs`, which needs a browser.
 ShaderSource engineShader(Target target, const std::string& defines = {});
 
+/// The vertex program of our complete shader for Unity.
+ShaderSource urpShader();
+
 /// The mesh and textures as imported, and the parameters as a user copies them from the data JSON.
 ShaderInputs engineInputs(Target target, const OpenBake& bake, double frame);
 

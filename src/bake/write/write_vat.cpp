@@ -8,6 +8,7 @@
 #include "bake/write/textures.hpp"
 #include "core/limits.hpp"
 #include "engines/engine.hpp"
+#include "engines/file_names.hpp"
 #include "vat/encode/growth.hpp"
 #include "vat/encode/review.hpp"
 
@@ -149,10 +150,9 @@ WrittenVat writeVat(const std::string& name, const Takes& takes, const OutputSet
 
     openings.finish(timeline, histories);
     writeVatMeshes(name, subject, encoded, library, openings, output);
-    output.create(concat("data/", name, "_data.json")).write(dataFileText(name, subject, encoded));
-    if (engine.writeFiles != nullptr) {
-        engine.writeFiles(name, subject, encoded, output);
-    }
+    const std::string data = dataFileText(name, subject, encoded);
+    output.create(dataPath(name)).write(data);
+    engine.writeFiles({name, subject, encoded, library, data}, output, warnings);
     if (settings.events) {
         output.create(concat("data/", name, "_events.json"))
             .write(joinedEventsText(takes, timeline, histories));

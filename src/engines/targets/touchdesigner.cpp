@@ -1,6 +1,10 @@
-// TouchDesigner. It keeps 32-bit textures as they are, and its common shader plays only the plain format.
+// TouchDesigner: a script that builds the network. It keeps 32-bit textures as they are, and its common
+// shader plays only the plain format.
 #include "core/trig.hpp"
 #include "engines/engine.hpp"
+#include "engines/player_files.hpp"
+#include "engines/string_literal.hpp"
+#include "engines/surfaces.hpp"
 #include "vat/encode/review.hpp"
 
 namespace rv::targets {
@@ -34,9 +38,22 @@ void reviewFastestSpin(const encoding::Subject& subject, const encoding::Encodin
                                   std::round(fastest.value * 360), " degrees from frame ", fastest.frame - 1,
                                   " to the next, which the common TouchDesigner shader plays up to ",
                                   std::round(error * 10) / 10,
-                                  " degrees out; use the shader in rigidvat's players folder, or bake at ",
+                                  " degrees out; use the set-up script, which brings our shader, or bake at ",
                                   encoding::frameRateFor(subject, commonShaderTurns), " fps or more"));
     }
+}
+
+void writeTouchDesignerFiles(const EncodedBake& bake, StagedOutput& output, Warnings& warnings) {
+    const auto shader = [](std::string_view name, std::string_view path) {
+        return concat('\n', name, R"( = r""")", playerText(path), R"(""")");
+    };
+    output.create(concat("touchdesigner/", bake.name, "_setup.py"))
+        .write(playerScript(
+            "touchdesigner/build_network.py",
+            concat("NAME = ", stringLiteral(bake.name),
+                   "\nSURFACES = ", surfacesInPython(surfacesOf(bake.name, bake.library, warnings)),
+                   shader("CORE", "vat_core.glsl"), shader("VERTEX", "touchdesigner/rigidvat.vert"),
+                   shader("PIXEL", "touchdesigner/rigidvat.frag"))));
 }
 
 } // namespace
@@ -48,7 +65,8 @@ Engine touchdesigner() {
                        .readsBounds = false,
                        .playsAccelerations = false},
             .commonShader = decode::Dialect::touchDesigner,
-            .review = reviewFastestSpin};
+            .review = reviewFastestSpin,
+            .writeFiles = writeTouchDesignerFiles};
 }
 
 } // namespace rv::targets

@@ -1,9 +1,10 @@
 // Runs in the browser. Draws a scene twice, once with the player and once with plain meshes in the simulated
 // poses, and compares the pictures.
 import * as THREE from "three";
-import { loadVat, VatMesh } from "../../../players/three/rigidvat.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { loadVat, loadVatMesh, VatMesh } from "rigidvat-three";
 
-export { loadVat, THREE, VatMesh };
+export { loadVat, loadVatMesh, THREE, VatMesh };
 
 const side = 160;
 const visibleStep = 12; // Of 255, in any channel.
@@ -52,6 +53,20 @@ export function simulatedMesh(truth, frame, material) {
     }
     const mesh = new THREE.Mesh(geometry, Object.assign(material.clone(), { vertexColors: true }));
     return Object.assign(mesh, { castShadow: true, receiveShadow: true, time: moment.frame / 30 });
+}
+
+/**
+ * A bake's animated mesh, as three itself plays it.
+ * @param {string} url
+ * @param {number} seconds
+ */
+export async function animatedMesh(url, seconds) {
+    const { scene, animations } = await new GLTFLoader().loadAsync(url);
+    const mixer = new THREE.AnimationMixer(scene);
+    mixer.clipAction(animations[0]).play();
+    mixer.setTime(seconds);
+    scene.traverse((node) => Object.assign(node, { castShadow: true, receiveShadow: true }));
+    return scene;
 }
 
 /**

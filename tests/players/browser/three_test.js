@@ -5,15 +5,18 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { launchChromium } from "../../../scripts/browser.js";
+import { installPackage } from "./packed.js";
 
 const project = join(import.meta.dirname, "../../..");
+installPackage(process.argv[2]);
 const imports = {
+    "rigidvat-three": "/bakes/node_modules/rigidvat-three/rigidvat.js",
     three: "/node_modules/three/build/three.module.js",
     "three/addons/": "/node_modules/three/examples/jsm/",
 };
 
 const server = createServer(async (request, response) => {
-    const path = new URL(request.url, "http://127.0.0.1").pathname;
+    const path = decodeURIComponent(new URL(request.url, "http://127.0.0.1").pathname);
     if (path === "/") {
         response.setHeader("Content-Type", "text/html");
         response.end(
@@ -194,6 +197,39 @@ test("culling keeps a piece that has left the rest pose, drops what is out of si
         return [...before, drawsFrom(0, 10)];
     });
     assert.deepEqual(calls, [1, 0, 1]);
+});
+
+const cubes = `/bakes/cubes/${encodeURIComponent("a #b é%20")}.vat.json`;
+
+test("one call loads a manifest, and maps and glass look as on the animated mesh", async () => {
+    const found = await kit.evaluate(async ({ animatedMesh, loadVatMesh, wrongShare }, url) => {
+        const played = Object.assign(await loadVatMesh(url), { time: 0.2 });
+        const plain = await animatedMesh(url.replace(/([^/]*).vat.json/, "extras/$1_animated.glb"), 0.2);
+        const share = wrongShare(played, [plain]);
+        played.material.forEach((material) => Object.assign(material, { map: null, needsUpdate: true }));
+        return { share, bare: wrongShare(played, [plain]), glass: played.material.at(-1).transmission };
+    }, cubes);
+    below(found.share, 0.01);
+    below(0.1, found.bare);
+    assert.equal(found.glass, 1);
+});
+
+test("the player that a bake carries needs no other file", async () => {
+    const wrong = await kit.evaluate(async ({ THREE, loadSample, simulatedMesh, wrongShare }) => {
+        const { loadVatMesh } = await import("/bakes/exr32/threejs/sample_player.js");
+        const material = new THREE.MeshLambertMaterial();
+        const expected = simulatedMesh((await loadSample("exr32")).truth, 10, material);
+        const played = await loadVatMesh(new URL("/bakes/exr32/sample.vat.json?v=2", location), { material });
+        return wrongShare(Object.assign(played, { time: expected.time }), [expected]);
+    });
+    below(wrong, 0.005);
+});
+
+test("JSON that is no manifest is refused with the remedy", async () => {
+    await assert.rejects(
+        kit.evaluate(({ loadVat }) => loadVat("/bakes/exr32/truth.json")),
+        /neither a bake's NAME\.vat\.json/,
+    );
 });
 
 test("a lower-detail mesh loads by its number", async () => {

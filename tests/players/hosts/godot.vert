@@ -10,10 +10,11 @@ layout(location = 4) in vec2 texcoord3;
 uniform vec4 INSTANCE_CUSTOM;
 
 out vec3 VERTEX, NORMAL, ALBEDO;
-vec3 TANGENT, BINORMAL;
+const bool OUTPUT_IS_SRGB = false;
+vec3 TANGENT, BINORMAL, EMISSION;
 vec2 UV, UV2;
 vec4 COLOR, CUSTOM0;
-float ROUGHNESS;
+float ROUGHNESS, METALLIC, AO;
 
 #include "rigidvat.gdshader"
 
