@@ -1,7 +1,6 @@
 // Gathers what a preview draws: the pieces, or cubes in their place, and the scenery.
 #include "preview/page_mesh.hpp"
 
-#include "core/limits.hpp"
 #include "core/model.hpp"
 #include "formats/materials.hpp"
 #include "geometry/mesh_tools.hpp"
@@ -61,16 +60,12 @@ void bindToPiece(PageVertex& vertex, const OpenBake& bake, std::size_t piece) {
 
 /// The UV set that holds each vertex's depth and the frame from which it is seen, if the mesh has one.
 std::optional<std::size_t> insideSetOf(const OpenBake& bake) {
-    if (!bake.manifest || bake.files.data.empty()) {
-        return std::nullopt;
+    const auto set = bake.manifest ? bake.manifest->playback.insideUv : std::nullopt;
+    if (set && *set >= bake.mesh->uvSets.size()) {
+        throw Error(Fault::input, concat(bake.files.mesh, " lacks UV set ", *set,
+                                         ", which the manifest gives as inside_uv; bake it again"));
     }
-    const Json data = parseJson(readFile(bake.files.data, limits::jsonBytes), bake.files.data);
-    for (const JsonValue& entry : JsonValue(data, bake.files.data).items()) {
-        if (const JsonValue set = entry["inside_uv"]; set.present()) {
-            return set.whole(0, bake.mesh->uvSets.size() - 1);
-        }
-    }
-    return std::nullopt;
+    return set;
 }
 
 void addBakedMesh(GatheredMesh& drawn, const OpenBake& bake) {

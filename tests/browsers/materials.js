@@ -131,3 +131,45 @@ for (const target of ["threejs", "unreal"]) {
         assert.ok(seen.metal[0][1] < seen.metal[1][1] - 10, `${seen.metal}`);
     });
 }
+
+test("a cut face is hidden until it is laid open, and can be given a skin", async () => {
+    const model = swatchModel(
+        [
+            {
+                material: unlit({ baseColorFactor: [0, 0, 1, 0.5] }, { alphaMode: "BLEND" }),
+                translation: [0, 0, 0],
+            },
+        ],
+        [],
+    );
+    write("block.gltf", { ...model, textures: undefined, images: undefined });
+    const fracture = {
+        seeds: [
+            [0, 0, -0.25],
+            [0, 0, 0.25],
+        ],
+        inside_depth: true,
+        hide_cracks: true,
+    };
+    // The cube is cut in the plane z = 0, and its front half is thrown off sideways after frame 10.
+    bake("cut", {
+        frames: 30,
+        gravity: [0, 0, 0],
+        collisions: false,
+        bodies: [{ shape: { mesh: "block.gltf" }, fracture }],
+        forces: [{ blast: { time: 0.35, position: [0.1, 0, 0.25], radius: 0.2, speed: 6 } }],
+    });
+    await open("cut", { wishes: "paused,bare", width: 240, height: 180 });
+    await change({ yaw: 0, pitch: 0, follow: false });
+    const places = [
+        [0, 0, 0],
+        [0.44, 0, 0],
+    ];
+    const [shut] = await colorsAt(places, { frame: 5 });
+    const [middle, rim] = await colorsAt(places, { frame: 29, skinColor: "#ff0000", skinDepth: 0.15 });
+    assert.ok(shut[0] < 40 && middle[0] > 100, `through the whole cube ${shut}, and on the cut ${middle}`);
+    assert.ok(
+        middle[1] > middle[0] - 30 && rim[1] < rim[0] - 60,
+        `deep down ${middle}, and near the rim ${rim}`,
+    );
+});

@@ -2,6 +2,7 @@
 const vec3 sunColor = vec3(1.0, 0.9, 0.76) * 1.55;
 const vec3 skyColor = vec3(0.36, 0.43, 0.56);
 const vec3 bounceColor = vec3(0.2, 0.19, 0.19);
+const float leastFacing = 0.25; // At a silhouette smooth normals turn from the eye, and would draw a white rim.
 
 uniform vec3 eye, sun;
 uniform float ground;
@@ -66,7 +67,7 @@ vec3 surroundings(vec3 direction, float roughness) {
 // GGX for the sun, and Lazarov's fit for the surroundings. `f0` is the reflectance head on.
 vec3 reflected(Light light, vec3 toEye, vec3 facing, vec3 f0, float roughness) {
     vec3 halfway = normalize(sun + toEye);
-    float nv = max(dot(facing, toEye), 1e-3), nl = max(dot(facing, sun), 1e-3), nh = max(dot(facing, halfway), 0.0);
+    float nv = max(dot(facing, toEye), leastFacing), nl = max(dot(facing, sun), 1e-3), nh = max(dot(facing, halfway), 0.0);
     float alpha = max(roughness * roughness, 0.01);
     float spread = alpha / (nh * nh * (alpha * alpha - 1.0) + 1.0);
     float visible = 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
