@@ -15,7 +15,7 @@ struct NamedSubstance {
 /// Densities are real. Strengths are well below those of sound samples: a bond stands for a flaw along which
 /// a prop is meant to break.
 inline constexpr std::array<NamedSubstance, 12> builtInMaterials{{
-    {"brick", {1900, {0.7, 0.05, 0.05}, 5e5}},
+    {"brick", {1900, {0.7, 0.05, 0.05}, 7e5}},
     {"ceramic", {2300, {0.5, 0.15, 0.05}, 2e6, 0, BreaksLike::glass}},
     {"concrete", {2400, {0.7, 0.05, 0.1}, 1.25e6}},
     {"glass", {2500, {0.4, 0.15, 0.05}, 3e6, 0, BreaksLike::glass}},

@@ -1,4 +1,5 @@
 // `settle_by`: what it stops, how gently, and what it leaves alone.
+#include "core/text.hpp"
 #include "dynamics/models.hpp"
 #include "support/catch.hpp"
 

@@ -216,7 +216,7 @@ TEST_CASE("A house that is cut to a size is the same in one body and in four") {
         const std::pair solids{one.pieces[bond.a].solid, one.pieces[bond.b].solid};
         areas[solids] += bond.area;
         CHECK(bond.strength == (solids.first == 3 || solids.second == 3
-                                    ? 5e5
+                                    ? 7e5
                                     : (solids.first == 2 || solids.second == 2 ? 1.25e6 : 3e6)));
     }
     CHECK(areas.size() == 8);

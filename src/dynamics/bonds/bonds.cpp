@@ -55,6 +55,26 @@ Cluster heirOf(const Cluster& whole, const Group& fragment, double time) {
     return heir;
 }
 
+/// The fragment that keeps nearly all of a cluster's mass, if it has split so. A building would otherwise
+/// hang in the air while it dropped one chip of glass at each weighing.
+std::optional<BodyId> bulkOf(const Model& model, const Cluster& cluster) {
+    constexpr double nearlyAll = 0.9;
+    const auto massOf = [&](std::span<const std::uint32_t> pieces) {
+        double mass = 0;
+        for (const std::uint32_t piece : pieces) {
+            mass += model.pieces[piece].mass;
+        }
+        return mass;
+    };
+    const double least = cluster.fragments.empty() ? 0 : nearlyAll * massOf(cluster.pieces);
+    for (const Group& fragment : cluster.fragments) {
+        if (fragment.size() > 1 && massOf(fragment) > least) {
+            return fragment[0];
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 bool Breakage::hasSplit(BodyId id) const {
@@ -197,7 +217,7 @@ Breakage Bonds::breakByWeight(const Bodies& bodies, double time) {
         const double period = graph_.pieces[id].build.loadTime(0) / tuning::bonds.weighings;
         if (activity != Activity::asleep && activity != Activity::removed &&
             activity != Activity::keyframed &&
-            (time >= cluster.weighedAt + period || activity == Activity::held)) {
+            (time >= cluster.weighedAt + period || activity == Activity::held || cluster.isFailing)) {
             due.push_back(&cluster);
         }
     }
@@ -207,6 +227,7 @@ Breakage Bonds::breakByWeight(const Bodies& bodies, double time) {
         Cluster& cluster = *due[index];
         forgetBearings(bodies, cluster, time);
         cluster.weighedAt = time;
+        cluster.isFailing = false;
         const Motion whole = bodies.motion(cluster.pieces[0]);
         const Quat back = toStart(bodies, cluster.pieces[0]);
         std::vector<Load> loads;
@@ -224,7 +245,11 @@ Breakage Bonds::breakByWeight(const Bodies& bodies, double time) {
     Breakage breakage;
     for (const Cluster* cluster : due) {
         anyGaveWay_ = anyGaveWay_ || cluster->gaveWay;
+        const std::optional<BodyId> bulk = bulkOf(model_, *cluster);
         conclude(bodies, cluster->pieces[0], time, breakage);
+        if (bulk) {
+            clusters_.at(*bulk).isFailing = true;
+        }
     }
     return breakage;
 }
@@ -322,10 +347,11 @@ void Bonds::bear(const Bodies& bodies, std::span<const Touch> touches, double ti
         }
 
         std::vector<Bearing>& bearings = clusters_.at(id).bearings;
-        auto bearing = std::partition_point(bearings.begin(), bearings.end(),
-                                            [&](const Bearing& each) { return each.other < touch.other; });
-        if (bearing == bearings.end() || bearing->other != touch.other) {
-            bearing = bearings.insert(bearing, {.other = touch.other});
+        auto bearing = std::partition_point(bearings.begin(), bearings.end(), [&](const Bearing& each) {
+            return std::pair(each.other, each.hinge) < std::pair(touch.other, touch.hinge);
+        });
+        if (bearing == bearings.end() || bearing->other != touch.other || bearing->hinge != touch.hinge) {
+            bearing = bearings.insert(bearing, {.other = touch.other, .hinge = touch.hinge});
         }
         const double window = graph_.pieces[id].build.loadTime(0) + touch.step;
         if (std::exchange(bearing->until, end) != end) {

@@ -23,7 +23,8 @@ struct Touch {
     double step = 0;          ///< ... over this many seconds.
     /// If the other is keyframed and the cluster cannot move: the slops by which they will overlap.
     double intrusion = 0;
-    Vec3 twist{}; ///< N m s on the piece, which only a tie gives.
+    Vec3 twist{};            ///< N m s on the piece, which only a tie gives.
+    std::uint32_t hinge = 0; ///< See Bearing::hinge.
 };
 
 struct Breakage {

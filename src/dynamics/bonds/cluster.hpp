@@ -15,6 +15,9 @@ struct Bearing {
     };
 
     BodyId other = 0;
+    /// Tells apart the hinges to that body, and is 0 for all else. Taken as one, the hinges of two floors
+    /// would seem to bear any moment, and a frame could never sway.
+    std::uint32_t hinge = 0;
     Load load;        ///< About the lattice's origin, averaged for long enough to count as lasting.
     double until = 0; ///< s. The end of the last step in which they touched.
     std::vector<Patch> patches;
@@ -23,7 +26,7 @@ struct Bearing {
 
 struct Cluster {
     Group pieces;
-    std::vector<Bearing> bearings;      ///< In the order of their bodies.
+    std::vector<Bearing> bearings;      ///< In the order of their bodies, then of their hinges.
     std::vector<std::uint32_t> yielded; ///< Bonds between its own pieces.
     std::vector<Load> weighed;          ///< The loads of the last balance; empty if that no longer holds.
     double weighedAt = -infinity;       ///< s
@@ -32,9 +35,10 @@ struct Cluster {
     double blastAt = -infinity;         ///< ... this time (s).
     bool hasCracked = false;            ///< It, or what it broke from.
     bool isShaken = false;              ///< It has lost bonds since it was last weighed.
-    bool hasYielded = false;            ///< It, or what it broke from.
-    bool gaveWay = false;               ///< Lasting loads cracked it before anything else had.
-    double peakShare = 0;               ///< The most of its strength that any bond has borne.
+    bool isFailing = false;  ///< Lasting loads have just split a little off it, which relieves nothing.
+    bool hasYielded = false; ///< It, or what it broke from.
+    bool gaveWay = false;    ///< Lasting loads cracked it before anything else had.
+    double peakShare = 0;    ///< The most of its strength that any bond has borne.
 
     // What the last load did to it.
     std::vector<std::uint32_t> strained; ///< Bonds that have passed their peak share.

@@ -89,7 +89,9 @@ void addBearing(const Model& model, const Bearing& bearing, bool isFree, LoadCas
         constexpr double slack = 1e-4;
         const double scale = slack / portable::cbrt(model.pieces[bearing.patches[0].piece].volume);
         normal = normalized(normal);
-        whole.loads[node] = aboutOrigin({normal * dot(normal, bearing.load.force), {}}, all.center);
+        if (bearing.hinge == 0) {
+            whole.loads[node] = aboutOrigin({normal * dot(normal, bearing.load.force), {}}, all.center);
+        }
         whole.surroundings.grounds[node] = {all.center, all.stiffness * scale, all.turnStiffness * scale};
     }
 }

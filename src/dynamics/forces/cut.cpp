@@ -1,6 +1,7 @@
 // A cutting charge: parts what holds pieces together, and throws nothing.
 #include "core/limits.hpp"
 #include "dynamics/force_field.hpp"
+#include "geometry/box_tree.hpp"
 
 namespace rv::forces {
 namespace {
@@ -15,6 +16,11 @@ struct Cut : Force {
     }
 
     bool severs(Vec3 point) const override { return box.contains(point); }
+
+    bool seversLine(Vec3 from, Vec3 to) const override {
+        const Vec3 low = maxEach(box.low, minEach(from, to)), high = minEach(box.high, maxEach(from, to));
+        return minEach(low, high) == low && meetsLine(box, from, to - from);
+    }
 };
 
 ForceKey cornerKey(const char* name, const char* help) {
@@ -30,7 +36,7 @@ ForceKey cornerKey(const char* name, const char* help) {
 
 ForceKind cut() {
     return {"cut",
-            "Breaks every bond in a box at one moment, whatever its strength, and throws nothing.",
+            "Breaks every bond and joint in a box at one moment, whatever its strength, and throws nothing.",
             {timeKey(), cornerKey("min", "One corner of the box, in the world (m)."),
              cornerKey("max", "The opposite corner (m).")},
             make<Cut>};

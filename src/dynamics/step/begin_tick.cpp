@@ -1,6 +1,7 @@
 // The stages that come once in a tick, before any step of it: release, kick, wake and weigh.
 #include "dynamics/step/settling.hpp"
 #include "dynamics/step/stages.hpp"
+#include "dynamics/step/ties.hpp"
 
 #include <cassert>
 
@@ -65,6 +66,7 @@ void kick(State& state) {
         wakeBody(state, state.bodies.bodyOf(event.a)); // What is left of it must be weighed again.
     }
     apply(state, cuts);
+    cutJoints(state);
 
     const std::vector<Vec3> kicks = kicksOnPieces(state);
     // What a blast tears loose is still under the same blast.
@@ -99,7 +101,9 @@ void wake(State& state) {
 }
 
 void weigh(State& state) {
-    apply(state, state.bonds.breakByWeight(state.bodies, state.clock.now()));
+    // What has only shed chips is weighed again at once.
+    while (apply(state, state.bonds.breakByWeight(state.bodies, state.clock.now()))) {
+    }
 }
 
 } // namespace rv::sim

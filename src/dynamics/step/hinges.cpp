@@ -140,7 +140,8 @@ void addHingeTouches(const State& state, const TieStep& weld, double step, std::
                                .footprint = {place, center, normal, bond.area, 0, 0},
                                .impulse = weld.impulse * part,
                                .step = step,
-                               .twist = weld.twist * part});
+                               .twist = weld.twist * part,
+                               .hinge = hinge.welds[1]});
         }
     }
 }

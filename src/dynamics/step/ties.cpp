@@ -85,6 +85,22 @@ void breakJoint(State& state, TieId id) {
     removeTie(state, id);
 }
 
+void cutJoints(State& state) {
+    const Ties& ties = state.ties;
+    const auto& forces = state.clock.startingForces();
+    for (TieId id = 0; ties.isJoint(id); ++id) {
+        if (!ties[id].holds) {
+            continue;
+        }
+        const Vec3 from = ties.endOf(ties[id].a, state.clock.now()).place(),
+                   to = ties.endOf(ties[id].b, state.clock.now()).place();
+        if (std::any_of(forces.begin(), forces.end(),
+                        [&](const Force* force) { return force->seversLine(from, to); })) {
+            breakJoint(state, id);
+        }
+    }
+}
+
 void findTies(State& state) {
     const Ties& ties = state.ties;
     Moment& moment = state.moment;

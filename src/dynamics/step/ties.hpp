@@ -18,6 +18,8 @@ void breakJoint(State& state, TieId id);
 
 // For the stages.
 
+/// Breaks the joints that the forces which start now sever.
+void cutJoints(State& state);
 /// Adds the ties of the bodies that are due to those of the moment, and makes their other ends due too.
 void findTies(State& state);
 /// What the bonds of the clusters at its ends feel of a tie in a step of `step` seconds.
