@@ -50,12 +50,13 @@ int runCheck(const Arguments& arguments, Console& console) {
     for (const Variant& variant :
          arguments.variant.empty() ? bakesOf(scene) : std::vector<Variant>{{arguments.variant}}) {
         os::stopIfInterrupted();
-        const Source source = loadSource(scene, variant.id, checkOutputAsStated);
+        Source source = loadSource(scene, variant.id, checkOutputAsStated);
         checkBakeable(source);
+        const std::vector<Standing> standings = checkStanding(source);
         console.warn(sceneLabel(source.file, source.scene.variant), source.warnings);
-        console.summary(sourceHeadline(source) + ", ready to bake\n");
+        console.summary(sourceHeadline(source) + ", ready to bake\n" + marginsAsText(source, standings));
         if (arguments.json && json.empty()) {
-            json = piecesAsJson(source);
+            json = piecesAsJson(source, standings);
         }
     }
     console.json(json);

@@ -6,6 +6,7 @@
 #include "dynamics/report/lives.hpp"
 #include "dynamics/report/stragglers.hpp"
 #include "dynamics/report/track_poses.hpp"
+#include "dynamics/standing.hpp"
 
 #include <array>
 
@@ -80,6 +81,9 @@ public:
             warnings.emplace_back(
                 "nothing moves in the baked frames; give a body a velocity, a fall or a force, and "
                 "check start_frame and the times of releases and forces");
+        }
+        if (world_.state().bonds.anyGaveWay()) { // Only then is it worth settling the model once more.
+            warnOfWeakBodies(measureStanding(model_), warnings);
         }
         warnOfUnbrokenBodies(history(), warnings);
         return warnings;

@@ -89,10 +89,16 @@ std::vector<Standing> measureStanding(const Model& model) {
         for (std::size_t index = 0; index < model.bonds.size(); ++index) {
             const Bond& bond = model.bonds[index];
             const double share = graph.bonds[index].standingShare;
-            const std::uint32_t body = model.pieces[bond.a].body;
-            Standing& standing = worst.try_emplace(body, Standing{body, 0, bond.strength}).first->second;
-            if (share * standing.strength > standing.stress) {
-                standing = {body, share * bond.strength, bond.strength};
+            for (const std::uint32_t side : {bond.a, bond.b}) {
+                const Piece& piece = model.pieces[side];
+                Standing& standing =
+                    worst.try_emplace(piece.body, Standing{piece.body, 0, bond.strength}).first->second;
+                standing.givesWay = standing.givesWay || (share > 1 && bond.holdUntil == 0);
+                if (share * standing.strength > standing.stress) {
+                    standing.stress = share * bond.strength;
+                    standing.strength = bond.strength;
+                    standing.node = model.origins[piece.origin].node;
+                }
             }
         }
     };
@@ -111,13 +117,14 @@ void warnOfWeakBodies(std::span<const Standing> standings, Warnings& warnings) {
     constexpr std::size_t named = 5;
     std::vector<Standing> weak;
     std::copy_if(standings.begin(), standings.end(), std::back_inserter(weak),
-                 [](const Standing& standing) { return standing.margin() < 1; });
+                 [](const Standing& standing) { return standing.givesWay; });
     std::stable_sort(weak.begin(), weak.end(),
                      [](const Standing& a, const Standing& b) { return a.margin() < b.margin(); });
     for (std::size_t i = 0; i < std::min(named, weak.size()); ++i) {
         warnings.push_back(concat("bodies[", weak[i].body, "] breaks under its own weight: that puts ",
-                                  weak[i].stress, " Pa on bonds of ", weak[i].strength,
-                                  " Pa; give it a bonds.strength of about ", advisedMargin * weak[i].stress,
+                                  weak[i].stress, " Pa on bonds of ", weak[i].strength, " Pa",
+                                  weak[i].node.empty() ? "" : " in " + quote(weak[i].node),
+                                  "; give it a bonds.strength of about ", advisedMargin * weak[i].stress,
                                   ", or hold it with bonds.hold_until"));
     }
     if (weak.size() > named) {

@@ -12,6 +12,8 @@ namespace rv {
 struct Standing {
     std::uint32_t body = 0;
     double stress = 0, strength = 0; ///< Pa
+    std::string node{};              ///< Of the model file, in which the bond lies. It may be empty.
+    bool givesWay = false;           ///< Some bond is overloaded, and has no time until which it must hold.
 
     /// How many times its load the body can bear: infinite for one that bears none.
     double margin() const { return strength / stress; }
