@@ -5,7 +5,7 @@ Each part is a closed object of its own, which touches its neighbours without ov
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from make_props import Point, Polygon, band, obj_lines
@@ -14,7 +14,7 @@ Span = tuple[float, float]
 Opening = tuple[Span, Span]  # Along the wall, and up it.
 Part = tuple[str, list[Polygon]]
 
-COLUMNS_X, COLUMNS_Z, COLUMN = (-4.2, 0.0, 4.2), (-2.8, 2.8), 0.32
+COLUMNS_X, COLUMNS_Z, COLUMN = (-4.2, -1.4, 1.4, 4.2), (-2.8, 2.8), 0.32
 STOREY, SLAB, WALL = 3.0, 0.2, 0.2
 HALF_LENGTH, HALF_WIDTH, RIDGE = 4.5, 3.1, 2.0
 
@@ -55,14 +55,14 @@ def glazed_wall(name: str, extent: Opening, middle: float, windows: list[Opening
         yield f"glass_{name}_{number}", box(*light, about(middle, 0.012))
 
 
-def turned(parts: Iterator[Part]) -> Iterator[Part]:
+def turned(parts: Iterable[Part]) -> Iterator[Part]:
     """By a quarter turn about Y, which takes Z to X."""
     for name, polygons in parts:
         yield name, [[(z, y, -x) for x, y, z in polygon] for polygon in polygons]
 
 
 def storey(level: int) -> Iterator[Part]:
-    """Below, the east bay is an open porch, so that its two outer columns carry all that is above it."""
+    """Below, two bays are an open porch, so that its two outer columns keep the house from tipping."""
     floor = level * STOREY
     height = (floor, floor + STOREY - SLAB)
 
@@ -70,20 +70,24 @@ def storey(level: int) -> Iterator[Part]:
         return (about(middle, width), (floor + 0.8, floor + 2.3))
 
     for number, (x, z) in enumerate(itertools.product(COLUMNS_X, COLUMNS_Z)):
-        yield f"column_{level}_{number}", box(about(x, COLUMN), height, about(z, COLUMN))
+        if level > 0 or x != COLUMNS_X[2]:
+            yield f"column_{level}_{number}", box(about(x, COLUMN), height, about(z, COLUMN))
     yield f"slab_{level}", box(
         (-HALF_LENGTH, HALF_LENGTH), (height[1], floor + STOREY), (-HALF_WIDTH, HALF_WIDTH)
     )
-    for bay in range(level + 1):
+    bays = 3 if level > 0 else 1
+    for bay in range(bays):
         between = (COLUMNS_X[bay] + COLUMN / 2, COLUMNS_X[bay + 1] - COLUMN / 2)
         middle = sum(between) / 2
-        front = [window(middle - 0.9, 1.1), window(middle + 0.9, 1.1)]
-        yield from glazed_wall(f"south_{level}_{bay}", (between, height), COLUMNS_Z[1], front)
-        yield from glazed_wall(f"north_{level}_{bay}", (between, height), COLUMNS_Z[0], [window(middle, 1.6)])
+        for side, z in zip(("north", "south"), COLUMNS_Z):
+            yield from glazed_wall(f"{side}_{level}_{bay}", (between, height), z, [window(middle, 1.2)])
     across = (COLUMNS_Z[0] + COLUMN / 2, COLUMNS_Z[1] - COLUMN / 2)
     yield from turned(glazed_wall(f"west_{level}", (across, height), COLUMNS_X[0], []))
     east = [window(-1.2, 1.4), window(1.2, 1.4)]
-    yield from turned(glazed_wall(f"east_{level}", (across, height), COLUMNS_X[level + 1], east))
+    yield from turned(glazed_wall(f"east_{level}", (across, height), COLUMNS_X[bays], east))
+    if level > 0:
+        door = (about(0, 1), (floor, floor + 2.1))
+        yield from turned([("wall_inner", panel((across, height), about(COLUMNS_X[1], WALL), [door]))])
 
 
 def roof() -> Iterator[Part]:
@@ -97,7 +101,7 @@ def roof() -> Iterator[Part]:
         return prism(outline[::side], x)
 
     foot = HALF_WIDTH - rafter * HALF_WIDTH / RIDGE
-    for name, x in (("west", COLUMNS_X[0]), ("east", COLUMNS_X[2])):
+    for name, x in (("west", COLUMNS_X[0]), ("east", COLUMNS_X[-1])):
         yield f"wall_gable_{name}", prism([(eaves, -foot), (eaves + RIDGE, 0), (eaves, foot)], about(x, WALL))
     for name, side in (("south", 1), ("north", -1)):
         for number in range(7):

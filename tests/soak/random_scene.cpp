@@ -29,7 +29,8 @@ public:
         addOutput();
         addForces();
         add(", 'bodies': [");
-        for (int storey = 0, storeys = pick({1, 2, 3}); storey < storeys; ++storey) {
+        storeys_ = pick({1, 2, 3});
+        for (int storey = 0; storey < storeys_; ++storey) {
             addBody(storey);
         }
         maybe(0.25, "{'shape': {'mesh': 'models/vase.obj'}, 'static': true, 'scale': ", size_, "},");
@@ -37,7 +38,22 @@ public:
               "}, 'export': ", seed_ % 4 == 1 ? "true" : "false", ", 'keyframes': [{'time': 0, 'position': [",
               -3 * size_, ", ", size_, ", 0]}, {'time': 0.6, 'position': [0, ", size_,
               ", 0], 'rotation_degrees': ", vector(200), "}]},");
-        add("]}");
+        const bool hasBuilding = maybe(0.3, "{'name': 'home', ");
+        if (hasBuilding) {
+            addBuilding();
+        }
+        const bool hasChain =
+            maybe(0.2, "{'name': 'links', 'shape': {'box': [0.5, 0.1, 0.1]}, 'scale': ", size_,
+                  ", 'position': [0, ", 2 * size_, ", ", 5 * size_, "], 'grid': {'count': [5, 1, 1]}},");
+        maybe(passive_ ? 0 : 0.2, "{'shape': {'box': ", size_,
+              "}, 'release': 0.3, 'fracture': {'pieces': 4}, 'bonds': true, 'keyframes': [{'time': 0, "
+              "'position': [",
+              6 * size_, ", ", size_, ", 0]}, {'time': 0.6, 'position': [0, ", 3 * size_, ", 0]}]},");
+        add(']');
+        maybe(hasBuilding ? 0.5 : 0,
+              ", 'bonds': [{'between': ['home', 'home'], 'bend_degrees': ", pick({0, 30}), "}]");
+        addJoints(hasChain);
+        add('}');
         std::replace(json_.begin(), json_.end(), '\'', '"');
         return {json_, passive_};
     }
@@ -93,6 +109,54 @@ private:
         maybe(chance, "{'vortex': {'speed': 3, 'lift': 8}},");
         maybe(chance, "{'attractor': {'acceleration': 15, 'position': ", vector(size_), "}},");
         maybe(chance, "{'turbulence': {'acceleration': 10, 'size': ", size_, "}},");
+        maybe(passive_ || seed_ % 3 != 0 ? 0 : 1, "{'cut': {'time': 0.25, 'min': [-99, ", size_ / 2,
+              ", -99], 'max': [0, ", 2 * size_, ", 99]}},");
+        add(']');
+    }
+
+    /// The ground floor of the house, behind the other bodies.
+    void addBuilding() {
+        add("'shape': {'mesh': 'models/house.obj'}, 'include': ['column_0*', 'slab_0', '*south_0*'], "
+            "'scale': ",
+            size_ / 2, ", 'position': [0, ", pick({0.0, 1.0}) * size_, ", ", -6 * size_,
+            "], 'fracture': {'size': ", size_);
+        maybe(0.4, ", 'clusters': 3");
+        add("}, 'material': '", pick({"concrete", "reinforced_concrete", "mild_steel"}), "', 'bonds': {");
+        maybe(0.6, "'strength': ", pick({3e4, 3e5}) * size_, ", ");
+        maybe(0.2, "'hold_until': 0.3, ");
+        maybe(0.3, "'regions': [{'min': [0, 0, -99], 'max': [99, 99, 0], 'strength': ", 1e3 * size_, "}], ");
+        add("}, 'rules': [{'nodes': 'wall*', 'material': 'brick'}, {'nodes': 'glass*', 'material': 'glass', "
+            "'fracture': ",
+            pick({"false", "{'pieces': 5, 'radial': {}}"}), "},");
+        maybe(0.2, "{'nodes': 'column_0_0', 'static': true, 'fracture': false, 'bonds': false},");
+        add("]},");
+    }
+
+    void addJoints(bool hasChain) {
+        add(", 'joints': [");
+        maybe(hasChain ? 1 : 0, "{'chain': {'bodies': ['links']", pick({"", ", 'axis': [0, 0, 1]"}),
+              "}}, {'ball': {'bodies': ['links'], 'position': [", -1.25 * size_, ", ", 2 * size_, ", ",
+              5 * size_, "]}},");
+        if (const std::string kind = pick({"ball", "fixed", "hinge", "slider", "rope", "spring"});
+            maybe(0.4, "{'", kind, "': {'bodies': ['storey0'")) {
+            maybe(storeys_ > 1 ? 0.6 : 0, ", 'storey1'");
+            const std::string place = concat("[0, ", 2.2 * size_, ", 0]");
+            if (kind == "rope" || kind == "spring") {
+                add("], 'from': ", place, ", 'to': [0, ", 3.5 * size_, ", 0]");
+                maybe(kind == "spring" ? 1 : 0, ", 'stiffness': ", pick({1e3, 1e7}) * size_ * size_);
+            } else {
+                add("], 'position': ", place);
+            }
+            if (kind == "hinge" || kind == "slider") {
+                add(", 'axis': ", vector(1));
+                maybe(0.5, kind == "hinge" ? ", 'limits_degrees': [-20, 40]" : ", 'limits': [-0.1, 0.2]");
+                maybe(0.3, ", 'friction': 5");
+                maybe(passive_ || kind != "hinge" ? 0 : 0.5,
+                      ", 'motor': {'speed_degrees': 200, 'torque': 1000}");
+            }
+            maybe(0.4, ", 'break_force': ", 1e4 * size_ * size_ * size_);
+            add("}},");
+        }
         add(']');
     }
 
@@ -114,8 +178,8 @@ private:
              "'sphere': 0.5, 'segments': 8", "'cylinder': {'radius': 0.4, 'height': 1}, 'segments': 8",
              "'capsule': {'radius': 0.2, 'height': 1}, 'segments': 8", "'rock': [1, 0.8, 0.6]",
              "'hull': [[0, 0, 0], [0.9, 0, 0], [0, 0.7, 0], [0, 0, 0.5]]", "'mesh': 'models/t_handle.obj'"});
-        add("{'shape': {", shape, "}, 'scale': ", size_, ", 'position': [0, ", (1.6 + 2.1 * storey) * size_,
-            ", 0]");
+        add("{'name': 'storey", storey, "', 'shape': {", shape, "}, 'scale': ", size_, ", 'position': [0, ",
+            (1.6 + 2.1 * storey) * size_, ", 0]");
         if (!maybe(0.1, ", 'asleep': true")) {
             add(", 'velocity': ", vector(pick({0, 3, 3, 20})));
             add(", 'angular_velocity': ", vector(pick({0, 5, 5, 60})));
@@ -149,6 +213,7 @@ private:
     Random later_; ///< For the keys that finish a shot, so that they leave the other draws alone.
     bool passive_;
     double size_; ///< m
+    int storeys_ = 0;
     std::string json_;
 };
 
