@@ -14,7 +14,7 @@
 namespace rv::bench {
 namespace {
 
-constexpr std::uint32_t fieldChains = 64, links = 30, frames = 240;
+constexpr std::uint32_t fieldChains = 16, links = 30, frames = 240;
 constexpr double chainLength = 6;
 /// What a peer's settings are searched for: the stretch, and the share of the swing's energy gained.
 constexpr double allowedStretch = 0.01, allowedGain = 0.1;
@@ -88,7 +88,7 @@ Outcome swing(const Contender& contender, Effort effort, std::uint32_t chainCoun
 
 /// The quickest settings with which a few chains hold.
 std::optional<Effort> cheapestFor(const Contender& contender, double load) {
-    constexpr int mostSteps = 512, mostPasses = 4096;
+    constexpr int mostSteps = 256, mostPasses = 1024;
     std::optional<Effort> best;
     double least = infinity;
     for (const int iterations : contender.iterations.empty() ? std::vector{1} : contender.iterations) {
@@ -120,7 +120,7 @@ void printRow(double load, const std::string& name, const std::string& settings,
 void compare(double load, const std::vector<Contender>& peers) {
     const auto measure = [load](const Contender& contender, Effort effort) {
         Outcome best = swing(contender, effort, fieldChains, load, false);
-        for (int round = 1; round < 3 && best.cpu < 5; ++round) {
+        for (int round = 1; round < 3 && best.cpu < 2; ++round) {
             best.cpu = std::min(best.cpu, swing(contender, effort, fieldChains, load, false).cpu);
         }
         return best;
@@ -138,7 +138,8 @@ void compare(double load, const std::vector<Contender>& peers) {
                 (peer.iterations.empty() ? "" : " of " + countText(effort->iterations, "iteration"));
             printRow(load, peer.name, settings, measure(peer, *effort), ours.cpu);
         } else {
-            std::printf("| %g kg | %s | none holds, up to 512 steps | | | | |\n", load, peer.name.c_str());
+            std::printf("| %g kg | %s | none holds, up to 256 steps or 1,024 passes | | | | |\n", load,
+                        peer.name.c_str());
         }
     }
 }
