@@ -109,7 +109,7 @@ void printRow(double load, const std::string& name, const std::string& settings,
               double ours) {
     std::printf("| %s | %s | %s | %.2f | %.2f | ", load > 0 ? concat(load, " kg").c_str() : "none",
                 name.c_str(), settings.c_str(), outcome.cpu / frames * 1e3, outcome.cpu / ours);
-    if (outcome.stretch < infinity) {
+    if (outcome.stretch < infinity && outcome.gain < 10) {
         std::printf("%.3f | %.0f |\n", outcome.stretch * 100, outcome.kept * 100);
     } else {
         std::puts("blows up | |");
