@@ -59,7 +59,8 @@ def fence() -> list[Polygon]:
 
 def along_grain(polygon: Polygon) -> list[tuple[float, float]]:
     """v runs the longest way, and each face starts at another place in the image."""
-    _, across, along = sorted(zip(*polygon), key=lambda values: max(values) - min(values))
+    columns = [[point[axis] for point in polygon] for axis in range(3)]
+    _, across, along = sorted(columns, key=lambda values: max(values) - min(values))
     return [(2 * u, v + 3.7 * min(across)) for u, v in zip(across, along)]
 
 
