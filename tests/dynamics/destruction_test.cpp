@@ -9,7 +9,8 @@ namespace rv::test {
 namespace {
 
 Model exampleWith(const std::string& name, std::vector<std::string> overrides) {
-    overrides.emplace_back("bodies.0.fracture.rough=false"); // It moves the same, and is quicker to cut.
+    // Neither changes how the shards move.
+    overrides.insert(overrides.end(), {"bodies.0.fracture.rough=false", "bodies.0.debris=false"});
     Warnings warnings;
     const LoadOptions options{std::move(overrides), forceKinds()};
     return buildModel(SceneFile::open(projectFile("examples/" + name + ".json"), options).load(), warnings);

@@ -28,12 +28,12 @@ bool isCutBy(const Body& keys, SeedPattern pattern) {
 
 /// Such things are mostly thin, so their shards are wider than their volume says.
 bool flakes(const Body& keys) {
-    return keys.material == "glass" || keys.material == "ceramic" || isCutBy(keys, SeedPattern::radial);
+    return keys.substance.breaksLike == BreaksLike::glass || isCutBy(keys, SeedPattern::radial);
 }
 
 /// Length, thickness and width.
 Vec3 proportionsOfBits(const Body& keys) {
-    if (keys.material == "wood" || isCutBy(keys, SeedPattern::grain)) {
+    if (keys.substance.breaksLike == BreaksLike::wood || isCutBy(keys, SeedPattern::grain)) {
         return {1.6, 0.2, 0.3};
     }
     return flakes(keys) ? Vec3{1.1, 0.2, 0.8} : Vec3{1, 0.55, 0.85};
@@ -175,9 +175,9 @@ private:
         const FractureSettings settings = fracture != nullptr ? fracture->settings : FractureSettings{};
         const Mesh& shard = model_.shapes[model_.pieces[shedder.pool.sources.front()].shape].drawn();
         const auto slot =
-            std::find_if(shard.materials.begin(), shard.materials.end(),
+            std::find_if(shard.materials.rbegin(), shard.materials.rend(),
                          [&](const Material& each) { return each.name == settings.insideMaterial.name; });
-        mesh.materials = {slot != shard.materials.end() ? *slot : settings.insideMaterial};
+        mesh.materials = {slot != shard.materials.rend() ? *slot : settings.insideMaterial};
         mesh.triangleMaterials.clear();
         mesh.uvs.clear();
         mesh.tangents.clear();
