@@ -1,4 +1,5 @@
-// Fracture beside Blender's Cell Fracture, its growth with the number of pieces, and what a faulty mesh costs.
+// Fracture beside Blender's Cell Fracture, its growth with the number of pieces, and what a faulty mesh
+// costs.
 //
 //   bench_fracture [--no-blender]
 #include "core/parallel.hpp"
@@ -23,10 +24,11 @@ struct Outcome {
     double volume = 0;
 };
 
-Outcome runOurs(const Mesh& mesh, std::uint32_t pieces, bool collisionParts, int runs, bool rough = false) { FractureSettings settings;
- if (rough) {
- settings.rough.emplace();
-}
+Outcome runOurs(const Mesh& mesh, std::uint32_t pieces, bool collisionParts, int runs, bool rough = false) {
+    FractureSettings settings;
+    if (rough) {
+        settings.rough.emplace();
+    }
     settings.pieces = pieces;
     settings.collisionParts = collisionParts;
     Fracture result;
@@ -80,7 +82,7 @@ void compareOn(const char* name, bool withBlender) {
     }
     print("rigidvat", runOurs(mesh, 50, false, 5));
     print("rigidvat, with collision parts", runOurs(mesh, 50, true, 5));
- print("rigidvat, with those and rough faces", runOurs(mesh, 50, true, 5, true));
+    print("rigidvat, with those and rough faces", runOurs(mesh, 50, true, 5, true));
 }
 
 /// A ball of about `segments` squared triangles, with lobes that make it concave.
@@ -171,12 +173,13 @@ void measureSoups() {
     std::printf("\nSound and faulty meshes into 200 pieces, with repair and collision parts:\n\n");
     std::printf("| Mesh | Triangles | Pieces | CPU (s) | Against the sound one |\n");
     std::printf("|---|---|---|---|---|\n");
-    const std::array<std::pair<const char*, Mesh (*)()>, 6> meshes{{{"The concave ball, sound", [] { return lobedBall(); }},
-                                                                    {"With a tenth of its triangles missing", riddledBall},
-                                                                    {"With a hairline gap round every triangle", crackedBall},
-                                                                    {"With every face two-sided", twoSidedBall},
-                                                                    {"A heap of open shells that overlap", heapOfOpenShells},
-                                                                    {"Loose triangles that enclose nothing", confetti}}};
+    const std::array<std::pair<const char*, Mesh (*)()>, 6> meshes{
+        {{"The concave ball, sound", [] { return lobedBall(); }},
+         {"With a tenth of its triangles missing", riddledBall},
+         {"With a hairline gap round every triangle", crackedBall},
+         {"With every face two-sided", twoSidedBall},
+         {"A heap of open shells that overlap", heapOfOpenShells},
+         {"Loose triangles that enclose nothing", confetti}}};
     double base = 0;
     for (const auto& [name, make] : meshes) {
         const Mesh mesh = make();
@@ -185,7 +188,8 @@ void measureSoups() {
         std::size_t pieces = 0;
         const double seconds = bench::bestOf(2, [&] { pieces = fracture(mesh, settings).shards.size(); }).cpu;
         base = base > 0 ? base : seconds;
-        std::printf("| %s | %zu | %zu | %.2f | %.1fx |\n", name, mesh.triangles.size(), pieces, seconds, seconds / base);
+        std::printf("| %s | %zu | %zu | %.2f | %.1fx |\n", name, mesh.triangles.size(), pieces, seconds,
+                    seconds / base);
     }
 }
 
