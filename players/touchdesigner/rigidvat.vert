@@ -30,14 +30,12 @@ uniform vec3 uBoundsMax;
 #define vatUv2 TDTexAttrib_Tex3(2u)
 #define vatUv3 TDTexAttrib_Tex4(3u)
 #define vatUv4 TDTexAttrib_Tex5(4u)
-#define vatUv6 TDTexAttrib_Tex7(6u)
 #else
 #define vatUv0 TDTexCoord(0u)
 #define vatUv1 TDTexCoord(1u)
 #define vatUv2 TDTexCoord(2u)
 #define vatUv3 TDTexCoord(3u)
 #define vatUv4 TDTexCoord(4u)
-#define vatUv6 TDTexCoord(6u)
 #endif
 #ifndef VAT_INSIDE_UV
 #define VAT_INSIDE_UV 0 // As inside_uv in the data JSON.
@@ -90,8 +88,6 @@ void main() {
     oVert.texCoord = TDInstanceTexCoord(vatUv0).st;
 #if VAT_INSIDE_UV == 4
     oVert.cutFace = vatCutFace(bake, clipFrames, frame, vec2(vatUv4.x, 1.0 - vatUv4.y));
-#elif VAT_INSIDE_UV == 6
-    oVert.cutFace = vatCutFace(bake, clipFrames, frame, vec2(vatUv6.x, 1.0 - vatUv6.y));
 #else
     oVert.cutFace = vec2(0.0);
 #endif

@@ -44,8 +44,7 @@ struct VatAttributes {
     float2 pivotX : TEXCOORD2;
     float2 pivotYZ : TEXCOORD3;
     float2 uv : TEXCOORD0;
-    float2 uv4 : TEXCOORD4;
-    float2 uv6 : TEXCOORD6;
+    float2 inside : TEXCOORD4;
     float4 tangent : TANGENT;
     float4 color : COLOR;
     UNITY_VERTEX_INPUT_INSTANCE_ID
@@ -100,8 +99,7 @@ VatVaryings VatVertex(VatAttributes input) {
     output.color = input.color * pose.color;
     output.uv = float2(dot(_MapU.xyz, float3(input.uv, 1.0)), dot(_MapV.xyz, float3(input.uv, 1.0)));
     if (_insideUv > 0.5) {
-        float2 inside = _insideUv < 5.0 ? input.uv4 : input.uv6;
-        output.cutFace = vatCutFace(bake, clipFrames, frame, float2(inside.x, 1.0 - inside.y));
+        output.cutFace = vatCutFace(bake, clipFrames, frame, float2(input.inside.x, 1.0 - input.inside.y));
     }
     output.positionCS = TransformWorldToHClip(output.position);
     output.fog = ComputeFogFactor(output.positionCS.z);

@@ -52,7 +52,7 @@ Shader "rigidvat/URP"
         _frameCount("Frame Count", Float) = 1
         _houdiniFPS("Frame Rate", Float) = 30
         [ToggleUI] _smooth("Smooth Trajectories", Float) = 0
-        _insideUv("UV Set of Cut Faces", Float) = 0
+        _insideUv("UV Set of Cut Faces, 4 or 0", Float) = 0
         _boundMinX("Bound Min X", Float) = 0
         _boundMinY("Bound Min Y", Float) = 0
         _boundMinZ("Bound Min Z", Float) = 0

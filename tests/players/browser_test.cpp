@@ -77,9 +77,16 @@ TEST_CASE("the three.js module draws what was simulated, in Chromium", "[slow]")
                  {target, "output.merge_variants=true", "variants.seed=[3,4]", "output.clips.middle=[4,8]"}));
     keepBake(folder, "loop", SampleBake({target, "output.loop=true", "output.clips.middle=[4,8]"}));
     keepBake(folder, "unity", SampleBake({"output.target=unity"}));
-    REQUIRE(runRigidvat({"bake", toText(projectFile("tests/players/fixtures/cubes.json")), "-o",
-                         toText(folder / "cubes"), "--set", target, "--set", R"(name="a #b é%20")"})
-                .exitCode == 0);
+    const auto bakeFixture = [&](const std::string& scene, const std::string& into,
+                                 const std::string& setting) {
+        const std::string file = toText(projectFile(concat("tests/players/fixtures/", scene, ".json")));
+        REQUIRE(runRigidvat({"bake", file, "-o", toText(folder / into), "--set", target, "--set", setting})
+                    .exitCode == 0);
+    };
+    bakeFixture("cubes", "cubes", R"(name="a #b é%20")");
+    bakeFixture("pane", "hidden", "bodies.0.fracture.hide_cracks=true");
+    bakeFixture("pane", "cracked", "bodies.0.fracture.hide_cracks=false");
+    bakeFixture("pane", "whole", "bodies.0.fracture=null");
     passesInBrowser("three_test.js", folder);
 }
 

@@ -214,6 +214,22 @@ test("one call loads a manifest, and maps and glass look as on the animated mesh
     assert.equal(found.glass, 1);
 });
 
+test("cracks in glass, and their shadows, show only once they open, and then with their skin", async () => {
+    const found = await kit.evaluate(async ({ loadVatMesh, wrongShare }) => {
+        const [hidden, cracked, whole] = await Promise.all(
+            ["hidden", "cracked", "whole"].map((name) => loadVatMesh(`/bakes/${name}/pane.vat.json`)),
+        );
+        const before = { hidden: wrongShare(hidden, [whole]), cracked: wrongShare(cracked, [whole]) };
+        hidden.time = cracked.time = 1;
+        const opened = wrongShare(hidden, [cracked]);
+        hidden.skin.color.set("red");
+        hidden.skin.depth = 0.1;
+        return { ...before, opened, skin: wrongShare(hidden.clone(), [cracked]) };
+    });
+    below(Math.max(found.hidden, found.opened), 0.02);
+    below(0.05, Math.min(found.cracked, found.skin));
+});
+
 test("the player that a bake carries needs no other file", async () => {
     const wrong = await kit.evaluate(async ({ THREE, loadSample, simulatedMesh, wrongShare }) => {
         const { loadVatMesh } = await import("/bakes/exr32/threejs/sample_player.js");

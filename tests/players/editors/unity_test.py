@@ -66,6 +66,12 @@ class Assets(Case):
             found = metal[key].name, importer["mipmaps"]["sRGBTexture"], importer["textureType"]
             self.assertEqual(found, (name, srgb, kind))
 
+    def test_cut_faces_are_read_from_their_uv_set_and_clip_the_material(self):
+        self.bake(scene="pane")
+        self.by_guid = {read(meta)["guid"]: meta.with_suffix("") for meta in self.folder.rglob("*.meta")}
+        inside = self.material("inside")
+        self.assertEqual((inside["_insideUv"], inside["keywords"]), (4, ["_ALPHATEST_ON"]))
+
     def test_builds_keep_the_pivots_whole(self):
         model = read(self.folder / f"geo/{NAME}_mesh.fbx.meta")["ModelImporter"]
         self.assertEqual((model["animations"]["isReadable"], model["meshes"]["meshCompression"]), (1, 0))

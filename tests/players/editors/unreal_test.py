@@ -94,9 +94,22 @@ class Import(Case):
                 in_pixel_shader(node).isdisjoint(VERTEX_ONLY), name != "MP_WORLD_POSITION_OFFSET"
             )
 
+    def test_cut_faces_are_read_from_their_uv_set_and_mask_the_material(self):
+        unreal.editor.slots = ["glass", "inside"]
+        self.bake("output.color_texture=false", scene="pane")
+        material = worn(self.run_script())["inside"].parent
+        self.assertEqual(material.values["blend_mode"].name, "BLEND_MASKED")
+        self.assertIn(
+            self.data["inside_uv"], [node.values.get("coordinate_index") for node in material.nodes]
+        )
+        self.check_custom_nodes(material)
+
     def test_the_custom_nodes_compile(self):
         self.bake()
-        nodes = [node for node in worn(self.run_script())["metal"].parent.nodes if node.kind == "Custom"]
+        self.check_custom_nodes(worn(self.run_script())["metal"].parent)
+
+    def check_custom_nodes(self, material):
+        nodes = [node for node in material.nodes if node.kind == "Custom"]
         self.assertEqual(len(nodes), 2)
         for node in nodes:
             self.assert_compiles(as_shader(node), "frag", "-D", "-V", "-e", "main", "--auto-map-bindings")

@@ -23,6 +23,7 @@ func _initialize() -> void:
 		await check_colour()
 		await check_clips()
 		await check_materials()
+		await check_cut_faces()
 		await check_copies()
 	print("finished in ", RenderingServer.get_current_rendering_method())
 	quit()
@@ -185,6 +186,16 @@ func check_materials() -> void:
 		seen.append((await picture([node])).get_pixelv(spot))
 	environment.background_color = Color.BLACK
 	expect("light through glass", gap(seen[0], seen[1]), 0.3, 0.95)
+
+
+func check_cut_faces() -> void:
+	await compare("cracks before they open", [played("pane", 2)], [played("whole", 2)], 0.02)
+	await compare("cracks that are not hidden", [played("cracked", 2)], [played("whole", 2)], INF, 0.2)
+	await compare("cracks that have opened", [played("pane", 11)], [played("cracked", 11)])
+	var plastered := played("pane", 11)
+	plastered.skin_color = Color.RED
+	plastered.skin_depth = 0.1
+	await compare("a skin", [plastered], [played("pane", 11)], 0.6, 0.05)
 
 
 func check_copies() -> void:

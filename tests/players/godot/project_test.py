@@ -21,6 +21,9 @@ BAKES = {
     AWKWARD: ("boxes", "output.color_texture=false"),
     "clips": ("boxes", "output.merge_variants=true", 'variants={"up":{},"down":{"gravity":[0,-15,0]}}'),
     "cubes": ("cubes",),
+    "pane": ("pane",),
+    "whole": ("pane", "bodies.0.fracture=null"),
+    "cracked": ("pane", "bodies.0.fracture.hide_cracks=false"),
 }
 
 
@@ -31,7 +34,9 @@ class Project(unittest.TestCase):
         cls.project = cls.home / "game"
         cls.out = cls.project / "effects/vat"
         cls.project.mkdir()
-        (cls.project / "project.godot").write_text("config_version=5\n")
+        # With two cores, both of Godot's workers can end up waiting for a shader that neither compiles.
+        settings = "config_version=5\n[threading]\nworker_pool/max_threads=32\n"
+        (cls.project / "project.godot").write_text(settings)
         shutil.copy(HERE / "pictures.gd", cls.project)
         shutil.copytree(HERE.parents[2] / "players/godot", cls.project / "copied")
         for name in BAKES:
@@ -57,7 +62,7 @@ class Project(unittest.TestCase):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            timeout=900,
+            timeout=400,
         )
         # Godot carries on after an error in a script, a shader or a resource.
         if done.returncode != 0 or re.search("SCRIPT ERROR|SHADER ERROR|ERROR.*res://|FAILED", done.stdout):
