@@ -5,6 +5,7 @@
 #include "core/number.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "formats/model_file.hpp"
 #include "source/version.hpp"
 
 #include <CLI/CLI.hpp>
@@ -183,13 +184,29 @@ void describeCommands(CLI::App& program, Arguments& arguments) {
     addText(preview, "-o,--output", "FILE", "Page to write; the default is NAME.html", arguments.output);
     addForeignBakeFlags(preview, arguments);
 
-    CLI::App& init = *program.add_subcommand("init", "Write a starter scene");
-    init.add_option("FILE", arguments.output, toStandardOutput)->type_name("");
-    addText(init, "-o,--output", "FILE", "The same as FILE", arguments.output);
+    CLI::App& init = *program.add_subcommand("init", "Write a starter scene, or one that breaks a model");
+    init.add_option("FILE", arguments.inputs, "A model to break, or the scene to write, or both")
+        ->type_name("")
+        ->expected(1, 2);
+    addText(init, "-o,--output", "FILE", toStandardOutput, arguments.output);
     init.add_flag("--force", arguments.force, "Replace a file that exists");
 
     CLI::App& schema = *program.add_subcommand("schema", "Write the JSON Schema of scenes");
     addText(schema, "-o,--output", "FILE", toStandardOutput, arguments.output);
+}
+
+/// Leaves its model, if any, as the only input.
+void sortFilesOfInit(Arguments& arguments) {
+    std::vector<std::string>& files = arguments.inputs;
+    if (!files.empty() && !isModelFile(toPath(files.back()))) {
+        arguments.output = arguments.output.empty() ? files.back() : arguments.output;
+        files.pop_back();
+    }
+    if (files.size() > 1 ||
+        (!files.empty() && (!isModelFile(toPath(files[0])) || isModelFile(toPath(arguments.output))))) {
+        throw Error(Fault::input,
+                    "init takes one model and one scene to write, as in: rigidvat init prop.glb prop.json");
+    }
 }
 
 [[noreturn]] void refuseUsage(CLI::App& program, const CLI::ParseError& error) {
@@ -231,6 +248,9 @@ std::optional<Arguments> parseArguments(std::vector<std::string> words) {
         refuseUsage(program, error);
     }
     arguments.command = program.get_subcommands()[0]->get_name();
+    if (arguments.command == "init") {
+        sortFilesOfInit(arguments);
+    }
     return arguments;
 }
 

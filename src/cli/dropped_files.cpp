@@ -2,59 +2,12 @@
 
 #include "formats/clip.hpp"
 #include "formats/staged_output.hpp"
-
-#include <nlohmann/json.hpp>
+#include "scene/starter/model_scene.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 namespace rv::cli {
 namespace {
-
-constexpr double leastFallMetres = 1.5; ///< Enough to break a small prop.
-
-/// Where the model's origin must start, in whole centimetres, for it to fall by its own height or more.
-double startingHeight(const ModelFile& model) {
-    const Mat3 toWorld = model.toYUp.value_or(Mat3::identity());
-    double low = std::numeric_limits<double>::infinity(), high = -low;
-    for (const ModelNode& node : model.nodes) {
-        for (const auto& point : model.meshes[node.mesh].positions) {
-            const double height = (toWorld * (node.transform * point)).y * model.metresPerUnit.value_or(1);
-            low = std::min(low, height);
-            high = std::max(high, height);
-        }
-    }
-    return std::ceil((std::max(leastFallMetres, high - low) - low) * 100) / 100;
-}
-
-std::string breakingScene(const ModelFile& model) {
-    return concat(
-        R"(// The model falls and breaks. Change this file, and drop it on rigidvat to bake it again.
-{
-  "version": 1,
-  "frames": 120,
-  "fps": 30,
-  "seed": 1,
-  "ground": {"material": "stone"},
-  "bodies": [
-    {
-      "shape": {"mesh": )",
-        nlohmann::json(toText(model.path.filename())).dump(), R"(},
-      "material": "ceramic",
-      "position": [0, )",
-        exactText(startingHeight(model)), R"(, 0],
-      "angular_velocity": [0.2, 0.5, 0.4],
-      "fracture": {"pieces": 60},
-      // Pa. Weaker bonds give more and smaller chunks.
-      "bonds": {"strength": 3e5}
-    }
-  ],
-  // The target is touchdesigner, unity, unreal, godot or threejs.
-  "output": {"target": "touchdesigner"}
-}
-)");
-}
 
 Path sceneOfDroppedFile(const Path& file) {
     if (!isModelFile(file)) {
@@ -66,7 +19,8 @@ Path sceneOfDroppedFile(const Path& file) {
     }
     Path scene = file.parent_path() / toPath(toText(file.stem()) + "_break.json");
     if (std::error_code unknown; !std::filesystem::exists(scene, unknown)) {
-        writeWholeFile(scene, [&model](OutputFile& output) { output.write(breakingScene(model)); });
+        const std::string text = sceneForModel(file, file.parent_path()).text;
+        writeWholeFile(scene, [&text](OutputFile& output) { output.write(text); });
     }
     return scene;
 }

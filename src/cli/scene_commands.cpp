@@ -6,6 +6,7 @@
 #include "core/system.hpp"
 #include "dynamics/force_catalogue.hpp"
 #include "scene/schema.hpp"
+#include "scene/starter/model_scene.hpp"
 #include "stored/timeline_json.hpp"
 
 namespace rv::cli {
@@ -69,7 +70,13 @@ int runInit(const Arguments& arguments, Console& console) {
     if (file != "-" && !arguments.force && std::filesystem::is_regular_file(toPath(file), unknown)) {
         throw Error(Fault::input, file + " exists; choose another name, or replace it with --force");
     }
-    writeTextFile(file, starterScene());
+    if (arguments.inputs.empty()) {
+        writeTextFile(file, starterScene());
+    } else {
+        const ModelScene scene = sceneForModel(toPath(arguments.inputs[0]), toPath(file).parent_path());
+        writeTextFile(file, scene.text);
+        console.summary(scene.guesses + ". If that is wrong, change it in the scene.\n");
+    }
     if (file != "-") {
         console.summary(concat("Wrote ", file, ". Next: rigidvat bake ", file, " -o out --preview\n"));
         console.json(jsonText({{"file", file}}));

@@ -68,14 +68,14 @@ class DroppedFiles(Workspace):
     def drop(self, code, *files):
         return self.expect(code, *map(harness.program.whole_path, files))
 
-    def test_a_still_model_falls_from_above_the_ground_and_breaks(self):
+    def test_a_still_model_is_stood_on_the_ground_and_broken(self):
         sunken = TETRAHEDRON.replace("v 0 0 0", "v 0 -4 0")
         self.drop(0, self.write("my props/岩.obj", sunken))
         self.assertIn("<canvas", (self.here / "my props/out/岩_break.html").read_text("utf-8"))
         self.expect(0, "verify", "my props/out")
         pieces = self.result("check", "my props/岩_break.json")["pieces"]
         self.assertGreater(len(pieces), 30)
-        self.assertGreater(min(piece["center_of_mass"][1] for piece in pieces), 6)  # Its height.
+        self.assertTrue(0 < min(piece["center_of_mass"][1] for piece in pieces) < 1)
 
     def test_a_second_drop_keeps_the_edited_scene(self):
         model = self.write("rock.obj", TETRAHEDRON)
