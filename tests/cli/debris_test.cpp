@@ -1,10 +1,6 @@
 // Debris and the events file, through a bake.
 #include "cli/workspace.hpp"
 
-#include <algorithm>
-#include <iterator>
-#include <sstream>
-
 namespace rv::test {
 namespace {
 
@@ -23,39 +19,6 @@ TEST_CASE("debris bakes and verifies for every target, though the first frame ca
         here.json("rigidvat bake drop.json --set 'retime=[[0,0.8],[1,0]]' --set output.target=" + target);
     CHECK_THAT(summary.dump(), mentions(R"("pieces":46)"));
     here.expect(0, "rigidvat verify out");
-}
-
-TEST_CASE("no bit is shown in a frame beside one from before its birth, however the shot is retimed") {
-    const Workspace here;
-    here.write("drop.json", grittyDrop);
-    const std::string keys =
-        GENERATE("[[0,0],[0.3,1.2]]", "[[0,1],[0.4,0]]", "[[0,0.3],[1,0.45],[1.2,1],[1.4,0]]");
-    std::string text = here.expect(0, "rigidvat simulate -q drop.json --set 'retime=" + keys + "'").out;
-    const std::string header = text.substr(0, text.find('\n'));
-    const auto column = [&header](const char* name) {
-        return static_cast<std::size_t>(std::count(
-            header.begin(), header.begin() + static_cast<std::ptrdiff_t>(header.find(name)) + 1, ','));
-    };
-    const std::size_t height = column(",py"), scale = column(",scale");
-    std::replace(text.begin(), text.end(), ',', ' ');
-    std::istringstream lines(text.substr(header.size() + 1));
-    std::vector<std::vector<double>> rows;
-    for (std::string line; std::getline(lines, line);) {
-        std::istringstream numbers(line);
-        rows.emplace_back(std::istream_iterator<double>(numbers), std::istream_iterator<double>());
-    }
-    const auto pieces = here.json("rigidvat check drop.json")["pieces"];
-    std::size_t shown = 0;
-    for (std::size_t row = pieces.size(); row < rows.size(); ++row) {
-        const auto &now = rows[row], &before = rows[row - pieces.size()];
-        const double waiting = pieces[row % pieces.size()]["center_of_mass"][1];
-        if (row % pieces.size() >= 6 && now.at(scale) + before.at(scale) > 0) {
-            CHECK(now.at(height) != waiting);
-            CHECK(before.at(height) != waiting);
-            ++shown;
-        }
-    }
-    CHECK(shown > 40);
 }
 
 TEST_CASE("debris counts against the limits, before anything is cut") {

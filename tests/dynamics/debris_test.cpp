@@ -96,6 +96,30 @@ TEST_CASE("Grit is born near the break and over many frames, and is never seen t
     CHECK(framesWithBirths.size() > 8);
 }
 
+TEST_CASE("No bit is shown in a frame beside one from before its birth, however the shot is retimed") {
+    const std::string keys =
+        GENERATE("[[0, 0], [0.4, 1.6]]", "[[0, 1], [0.4, 0]]", "[[0, 0.4], [1, 0.6], [1.2, 1], [1.4, 0]]");
+    const Model model = droppedBlock(someGrit, R"("frames": 43, "retime": )" + keys + ",");
+    std::map<double, Poses> moments;
+    for (std::uint32_t frame = 0; frame < model.timing.frames; ++frame) {
+        moments[model.timing.simulatedTimeOf(frame)];
+    }
+    Simulator simulator(model);
+    for (auto& [time, poses] : moments) {
+        poses = simulator.at(time);
+    }
+    std::size_t shown = 0;
+    for (std::uint32_t frame = 1; frame < model.timing.frames; ++frame) {
+        const auto [early, late] =
+            std::minmax({model.timing.simulatedTimeOf(frame - 1), model.timing.simulatedTimeOf(frame)});
+        for (const std::size_t bit : shownBits(model, moments[late])) {
+            REQUIRE(moments[early].position[bit] != model.pieces[bit].position);
+            ++shown;
+        }
+    }
+    CHECK(shown > 200);
+}
+
 TEST_CASE("What neither breaks nor is hit sheds nothing, and loose shards shed as they part") {
     const std::string blast =
         GENERATE("", R"("forces": [{"blast": {"time": 0.1, "speed": 3, "radius": 5}}],)");

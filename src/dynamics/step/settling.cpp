@@ -36,12 +36,21 @@ bool isDropping(const State& state, BodyId id, const Motion& motion, double spee
     return descent > 0 && surfaceSpeedOf(body, motion) > speedBefore && !skims;
 }
 
+/// The speed of its surface, over that which gravity gives a thing of its size.
+double paceOf(const State& state, BodyId id, const Motion& motion) {
+    const RigidBody& body = state.bodies.rigid[id];
+    const double natural = std::sqrt(length(state.model.gravity) * body.radius());
+    return natural > 0 ? surfaceSpeedOf(body, motion) / natural : 0;
+}
+
 /// Whether a body that is dropping has more in it than a last rock.
-bool isGoingOver(const State& state, const Braking& before, double speed) {
+bool isGoingOver(const State& state, BodyId id, const Motion& motion, const Braking& before) {
     const double now = state.clock.now();
     const double gain = tuning::settling.fallingShare * length(state.model.gravity) * (now - before.seenAt);
-    return now - before.time > tuning::settling.topplingTime ||
-           now - before.livelyAt < tuning::settling.livelyTime || speed - before.speed > gain;
+    return (now - before.time > tuning::settling.topplingTime &&
+            paceOf(state, id, motion) > tuning::settling.topplingPace) ||
+           now - before.livelyAt < tuning::settling.livelyTime ||
+           dot(motion.velocity, normalized(state.model.gravity)) - before.speed > gain;
 }
 
 /// Returns the speed that is left to its surface, or infinity if it is in the air.
@@ -54,8 +63,7 @@ double brake(State& state, BodyId id) {
     Motion motion = bodies.motion(id);
     const double speed = surfaceSpeedOf(bodies.rigid[id], motion);
     Braking& braking = state.brakings[id];
-    if (speed >
-        tuning::settling.liveliness * std::sqrt(length(state.model.gravity) * bodies.rigid[id].radius())) {
+    if (paceOf(state, id, motion) > tuning::settling.livelyPace) {
         braking.livelyAt = now;
     }
     const Braking before = braking;
@@ -65,7 +73,7 @@ double brake(State& state, BodyId id) {
         return infinity;
     }
     if (isDropping(state, id, motion, before.speed) &&
-        (left > 0 || !pressed || isGoingOver(state, before, speed))) {
+        (left > 0 || !pressed || isGoingOver(state, id, motion, before))) {
         return speed;
     }
 
