@@ -8,6 +8,7 @@ namespace rv {
 namespace {
 
 constexpr std::size_t piecesPerMatch = 64;
+constexpr float unseenScale = 0.01F; ///< No format rounds a scale of 0 to so much.
 
 [[noreturn]] void failAgainstSource(const std::string& written, const std::string& wanted) {
     throw Error(Fault::check, concat(written, " where the source has ", wanted));
@@ -102,7 +103,10 @@ std::vector<MatchedPiece> matchWithModel(const OpenBake& bake, bool halfUvs, con
 void compareWithTruth(const std::vector<MatchedPiece>& pieces, const std::vector<decode::PiecePose>& played,
                       const Poses& truth, double frame, Worst& worst) {
     trackWorst(worst, pieces.size(), frame, [&](std::size_t i, double toBeat) {
-        return pieces[i].widestGap(played[i], truePlacement(truth, i), toBeat);
+        // A bit of debris jumps to its place of birth between two frames, neither of which shows it.
+        const bool isUnseen =
+            frame != std::floor(frame) && truth.scale[i] == 0 && played[i].scale < unseenScale;
+        return isUnseen ? 0.0 : pieces[i].widestGap(played[i], truePlacement(truth, i), toBeat);
     });
 }
 

@@ -15,7 +15,8 @@ CrackGauge::CrackGauge(const std::vector<MatchedPiece>& pieces, std::vector<Plac
     : pieces_(pieces), rest_(std::move(rest)), still_(pieces.size(), true) {
     std::vector<std::pair<std::array<double, 3>, std::pair<std::uint32_t, std::uint32_t>>> cells;
     for (std::uint32_t piece = 0; piece < pieces.size(); ++piece) {
-        for (std::uint32_t pair = 0; pair < pieces[piece].pairs().size(); ++pair) {
+        const std::size_t corners = rest_[piece].scale > 0 ? pieces[piece].pairs().size() : 0;
+        for (std::uint32_t pair = 0; pair < corners; ++pair) {
             const Vec3 at = rest_[piece] * pieces[piece].pairs()[pair].other / seamGrid;
             cells.push_back({{std::round(at.x), std::round(at.y), std::round(at.z)}, {piece, pair}});
         }

@@ -21,6 +21,19 @@ TEST_CASE("debris bakes and verifies for every target, though the first frame ca
     here.expect(0, "rigidvat verify out");
 }
 
+TEST_CASE("bits that wait unseen count neither as error between frames nor as cracks") {
+    const Workspace here;
+    here.write("drop.json", grittyDrop);
+    // They wait where the block starts, which is 4 m from where it breaks.
+    here.expect(0, "rigidvat bake drop.json --set frames=30 --set 'bodies.0.velocity=[12,0,0]' --set fps=60 "
+                   "--set budget.error_between_frames=0.2");
+    here.expect(0, "rigidvat verify out");
+    // One piece alone has no seam, though all its bits wait in one spot.
+    here.expect(
+        0,
+        R"(rigidvat bake drop.json --set bodies.0.fracture=false --set bodies.0.bonds=false --set output.target=unity --set output.format=png8 --set budget.crack=1e-9)");
+}
+
 TEST_CASE("debris counts against the limits, before anything is cut") {
     const Workspace here;
     here.write("drop.json", grittyDrop);
