@@ -17,24 +17,43 @@ Vec3 fromBullet(const btVector3& v) {
 
 class BulletEngine : public Engine {
 public:
-    explicit BulletEngine(const Model& model)
-        : step_(static_cast<btScalar>(1 / model.timing.fps)), dispatcher_(&configuration_),
-          world_(&dispatcher_, &broadPhase_, &solver_, &configuration_) {
+    BulletEngine(const Model& model, int stepsPerFrame)
+        : stepsPerFrame_(stepsPerFrame), step_(static_cast<btScalar>(1 / (model.timing.fps * stepsPerFrame))),
+          dispatcher_(&configuration_), world_(&dispatcher_, &broadPhase_, &solver_, &configuration_) {
         world_.setGravity(toBullet(model.gravity));
         for (const Piece& piece : model.pieces) {
             addPiece(piece, model.shapes[piece.shape].parts.at(0));
         }
         shapes_.push_back(std::make_unique<btBoxShape>(btVector3(500, 5, 500)));
         addBody(0, {}, {{0, -5, 0}});
+        for (const Bond& bond : model.bonds) {
+            if (!model.pieces[bond.a].anchored || !model.pieces[bond.b].anchored) {
+                addBond(bond);
+            }
+        }
     }
 
     ~BulletEngine() override {
+        for (const auto& bond : bonds_) {
+            world_.removeConstraint(bond.get());
+        }
         for (const auto& body : bodies_) {
             world_.removeRigidBody(body.get());
         }
     }
 
-    void advance() override { world_.stepSimulation(step_, 0); }
+    void advance() override {
+        for (int step = 0; step < stepsPerFrame_; ++step) {
+            world_.stepSimulation(step_, 0);
+            // Only once a broken constraint is gone do its two pieces collide.
+            std::erase_if(bonds_, [this](const std::unique_ptr<btFixedConstraint>& bond) {
+                if (!bond->isEnabled()) {
+                    world_.removeConstraint(bond.get());
+                }
+                return !bond->isEnabled();
+            });
+        }
+    }
 
     Poses poses() const override {
         Poses poses(axes_.size());
@@ -66,8 +85,17 @@ private:
             shapes_.push_back(std::move(hull));
         }
         axes_.push_back(principal.axes);
-        addBody(piece.mass, principal.moments,
+        addBody(piece.anchored ? 0 : piece.mass, piece.anchored ? Vec3{} : principal.moments,
                 {piece.position, piece.orientation * principal.axes, piece.velocity});
+    }
+
+    void addBond(const Bond& bond) {
+        const btTransform place(btQuaternion::getIdentity(), toBullet(bond.center));
+        btRigidBody &a = *bodies_[bond.a], &b = *bodies_[bond.b];
+        bonds_.push_back(std::make_unique<btFixedConstraint>(a, b, a.getWorldTransform().inverse() * place,
+                                                             b.getWorldTransform().inverse() * place));
+        bonds_.back()->setBreakingImpulseThreshold(static_cast<btScalar>(bond.strength * bond.area) * step_);
+        world_.addConstraint(bonds_.back().get(), true);
     }
 
     /// Of the last shape.
@@ -83,6 +111,7 @@ private:
         world_.addRigidBody(bodies_.back().get());
     }
 
+    int stepsPerFrame_;
     btScalar step_;
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_;
@@ -91,13 +120,14 @@ private:
     btDiscreteDynamicsWorld world_;
     std::vector<std::unique_ptr<btCollisionShape>> shapes_;
     std::vector<std::unique_ptr<btRigidBody>> bodies_;
+    std::vector<std::unique_ptr<btFixedConstraint>> bonds_;
     std::vector<Quat> axes_;
 };
 
 } // namespace
 
-std::unique_ptr<Engine> makeBullet(const Model& model) {
-    return std::make_unique<BulletEngine>(model);
+std::unique_ptr<Engine> makeBullet(const Model& model, int stepsPerFrame) {
+    return std::make_unique<BulletEngine>(model, stepsPerFrame);
 }
 
 } // namespace rv::bench

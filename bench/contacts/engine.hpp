@@ -1,7 +1,7 @@
 // What the benchmark needs of a physics engine.
 #pragma once
 
-#include "core/model.hpp"
+#include "dynamics/simulator.hpp"
 
 #include <memory>
 
@@ -18,8 +18,23 @@ public:
     virtual Poses poses() const = 0;
 };
 
-/// With a collision margin of 1 mm, and otherwise its defaults.
-std::unique_ptr<Engine> makeBullet(const Model& model);
+inline std::unique_ptr<Engine> makeOurs(const Model& model) {
+    class Ours : public Engine {
+    public:
+        explicit Ours(const Model& scene) : simulator_(scene), poses_(&simulator_.next()) {}
+
+        void advance() override { poses_ = &simulator_.next(); }
+        Poses poses() const override { return *poses_; }
+
+    private:
+        Simulator simulator_;
+        const Poses* poses_;
+    };
+    return std::make_unique<Ours>(model);
+}
+
+/// With a collision margin of 1 mm, and otherwise its defaults. Each bond is a fixed constraint that breaks.
+std::unique_ptr<Engine> makeBullet(const Model& model, int stepsPerFrame);
 /// With a slop of 2 mm, and otherwise its defaults.
 std::unique_ptr<Engine> makeJolt(const Model& model);
 

@@ -4,7 +4,6 @@
 //   bench_contacts peers|threads|scaling
 //   bench_contacts SCENE [ENGINE]     pile, wall, collapse or pyramid, on rigidvat, Bullet or Jolt
 #include "core/parallel.hpp"
-#include "dynamics/simulator.hpp"
 #include "engine.hpp"
 #include "scenes/measures.hpp"
 #include "scenes/scenes.hpp"
@@ -21,22 +20,6 @@ namespace {
 
 constexpr int benchFrames = 300;
 
-class OurEngine : public Engine {
-public:
-    explicit OurEngine(const Model& model) : simulator_(model), poses_(&simulator_.next()) {}
-
-    void advance() override { poses_ = &simulator_.next(); }
-    Poses poses() const override { return *poses_; }
-
-private:
-    Simulator simulator_;
-    const Poses* poses_;
-};
-
-std::unique_ptr<Engine> makeOurs(const Model& model) {
-    return std::make_unique<OurEngine>(model);
-}
-
 struct NamedEngine {
     std::string name;
     std::unique_ptr<Engine> (*make)(const Model&);
@@ -50,7 +33,7 @@ struct NamedScene {
 const std::vector<NamedEngine>& engines() {
     static const std::vector<NamedEngine> list{
         {"rigidvat", makeOurs},
-        {"Bullet", makeBullet},
+        {"Bullet", [](const Model& model) { return makeBullet(model, 1); }},
 #ifdef RIGIDVAT_HAVE_JOLT
         {"Jolt", makeJolt},
 #endif
@@ -78,24 +61,38 @@ Cost timeFrames(Engine& engine) {
 struct Result {
     double cpu = infinity;
     Poses poses{0};
+    double peak = 0; ///< m. The worst penetration in any frame.
 };
+
+/// The first run also measures each frame, off the clock.
+void runOnce(const Model& model, Engine& engine, Result& result) {
+    const bool isFirst = result.cpu == infinity;
+    const test::PenetrationGauge gauge(model);
+    double cpu = 0;
+    for (int frame = 0; frame < benchFrames; ++frame) {
+        cpu += bestOf(1, [&] { engine.advance(); }).cpu;
+        result.peak =
+            isFirst ? std::max(result.peak, gauge.measure(engine.poses(), result.peak).worst) : result.peak;
+    }
+    result = {std::min(result.cpu, cpu), engine.poses(), result.peak};
+}
 
 void printRow(const NamedScene& scene, const Model& model, const NamedEngine& engine, const Result& result,
               double ours) {
     const test::Penetration depth = test::measurePenetration(model, result.poses);
-    std::printf("| %s | %s | %.2f | %.2f | %.2f | %.2f | %zu of %zu |\n", scene.name.c_str(),
-                engine.name.c_str(), result.cpu / benchFrames * 1e3, result.cpu / ours, depth.worst * 1e3,
-                depth.median * 1e3, test::countMoving(result.poses), result.poses.count);
+    std::printf("| %s | %s | %.2f | %.2f | %.1f | %.1f | %.2f | %zu of %zu |\n", scene.name.c_str(),
+                engine.name.c_str(), result.cpu / benchFrames * 1e3, result.cpu / ours, result.peak * 1e3,
+                depth.worst * 1e3, depth.median * 1e3, test::countMoving(result.poses), result.poses.count);
     std::fflush(stdout);
 }
 
 /// The engines take turns, so that a busy spell on the machine does not fall on one alone.
 void comparePeers(const std::string& onlyScene, const std::string& onlyEngine) {
-    std::puts(
-        "One thread, 5 s at 60 frames a second, best of three. Penetration is that of the last frame.\n\n"
-        "| Scene | Engine | CPU ms a frame | Times ours | Worst penetration (mm) | Median (mm) | Still "
-        "moving |\n"
-        "|---|---|---|---|---|---|---|");
+    std::puts("One thread, 5 s at 60 frames a second, best of three.\n\n"
+              "| Scene | Engine | CPU ms a frame | Times ours | Worst penetration in any frame (mm) | In the "
+              "last (mm) | "
+              "Median in the last (mm) | Still moving |\n"
+              "|---|---|---|---|---|---|---|---|");
     setThreadCount(1);
     std::vector<NamedEngine> chosen = engines();
     std::erase_if(chosen,
@@ -108,8 +105,7 @@ void comparePeers(const std::string& onlyScene, const std::string& onlyEngine) {
         std::vector<Result> results(chosen.size());
         for (int round = 0; round < 3; ++round) {
             for (std::size_t i = 0; i < chosen.size(); ++i) {
-                const std::unique_ptr<Engine> engine = chosen[i].make(model);
-                results[i] = {std::min(results[i].cpu, timeFrames(*engine).cpu), engine->poses()};
+                runOnce(model, *chosen[i].make(model), results[i]);
             }
         }
         for (std::size_t i = 0; i < chosen.size(); ++i) {

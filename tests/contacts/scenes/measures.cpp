@@ -8,14 +8,6 @@ namespace {
 /// m, and radians. Points this near a plane lie in it.
 constexpr double onPlane = 1e-7;
 
-/// A convex solid, with its faces and edges found by trying every three of its points.
-struct Polytope {
-    std::vector<Vec3> points;
-    Bounds bounds;
-    std::vector<Vec3> normals;
-    std::vector<std::pair<std::size_t, std::size_t>> edges;
-};
-
 /// 1 if no point is in front of the plane, -1 if none is behind it, and otherwise 0.
 int outerSide(const std::vector<Vec3>& points, Vec3 normal, Vec3 through) {
     bool front = false, behind = false;
@@ -59,10 +51,13 @@ double topAlong(const std::vector<Vec3>& points, Vec3 axis) {
     return top;
 }
 
-double polytopeOverlap(const Polytope& a, const Polytope& b) {
+/// It stops at the first axis that shows no more than `enough`.
+double polytopeOverlap(const Polytope& a, const Polytope& b, double enough = 0) {
     double depth = infinity;
     const auto tryAxis = [&](Vec3 axis) {
-        depth = std::min(depth, topAlong(a.points, axis) + topAlong(b.points, -axis));
+        if (depth > enough) {
+            depth = std::min(depth, topAlong(a.points, axis) + topAlong(b.points, -axis));
+        }
     };
     for (const Vec3 normal : a.normals) {
         tryAxis(normal);
@@ -70,7 +65,7 @@ double polytopeOverlap(const Polytope& a, const Polytope& b) {
     for (const Vec3 normal : b.normals) {
         tryAxis(-normal);
     }
-    for (std::size_t i = 0; i < a.edges.size() && depth > 0; ++i) {
+    for (std::size_t i = 0; i < a.edges.size() && depth > enough; ++i) {
         const Vec3 start = a.points[a.edges[i].first];
         const Vec3 along = a.points[a.edges[i].second] - start;
         for (const auto& [from, to] : b.edges) {
@@ -90,6 +85,18 @@ std::vector<Vec3> placedPoints(const ConvexPart& part, const Poses& poses, std::
         points.push_back(poses.position[piece] + rotate(poses.orientation[piece], point));
     }
     return points;
+}
+
+Polytope placed(Polytope solid, const Poses& poses, std::size_t piece) {
+    solid.bounds = {};
+    for (Vec3& point : solid.points) {
+        point = poses.position[piece] + rotate(poses.orientation[piece], point);
+        solid.bounds.include(point);
+    }
+    for (Vec3& normal : solid.normals) {
+        normal = rotate(poses.orientation[piece], normal);
+    }
+    return solid;
 }
 
 Vec3 spinMomentum(const Model& model, const Poses& poses, std::size_t piece) {
@@ -123,17 +130,26 @@ double lowestPoint(const Model& model, const Poses& poses, std::size_t piece) {
     return lowest - model.ground.value_or(Ground{}).height;
 }
 
-Penetration measurePenetration(const Model& model, const Poses& poses) {
+PenetrationGauge::PenetrationGauge(const Model& model) : model_(model) {
+    for (const Shape& shape : model.shapes) {
+        std::vector<Polytope>& solids = shapes_.emplace_back();
+        for (const ConvexPart& part : shape.parts) {
+            if (part.radius == 0) {
+                solids.push_back(polytopeOf(part.points));
+            }
+        }
+    }
+}
+
+Penetration PenetrationGauge::measure(const Poses& poses, double ignored) const {
     std::vector<std::pair<std::size_t, Polytope>> solids;
     std::vector<double> depths;
     Penetration result{.lowest = infinity};
     for (std::size_t piece = 0; piece < poses.count; ++piece) {
-        for (const ConvexPart& part : model.shapes[model.pieces[piece].shape].parts) {
-            if (part.radius == 0) {
-                solids.emplace_back(piece, polytopeOf(placedPoints(part, poses, piece)));
-                result.lowest = std::min(result.lowest, lowestPoint(model, poses, piece));
-                depths.push_back(model.ground ? model.ground->height - solids.back().second.bounds.low.y : 0);
-            }
+        for (const Polytope& solid : shapes_[model_.pieces[piece].shape]) {
+            solids.emplace_back(piece, placed(solid, poses, piece));
+            result.lowest = std::min(result.lowest, lowestPoint(model_, poses, piece));
+            depths.push_back(model_.ground ? model_.ground->height - solids.back().second.bounds.low.y : 0);
         }
     }
     std::sort(solids.begin(), solids.end(),
@@ -143,11 +159,11 @@ Penetration measurePenetration(const Model& model, const Poses& poses) {
         for (auto b = a + 1; b != solids.end() && b->second.bounds.low.x < box.high.x; ++b) {
             const Bounds& other = b->second.bounds;
             if (a->first != b->first && largest(maxEach(box.low - other.high, other.low - box.high)) < 0) {
-                depths.push_back(polytopeOverlap(a->second, b->second));
+                depths.push_back(polytopeOverlap(a->second, b->second, ignored));
             }
         }
     }
-    std::erase_if(depths, [](double depth) { return depth <= 0; });
+    std::erase_if(depths, [ignored](double depth) { return depth <= ignored; });
     std::sort(depths.begin(), depths.end());
     if (!depths.empty()) {
         result.worst = depths.back();

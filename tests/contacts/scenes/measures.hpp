@@ -17,8 +17,30 @@ struct Penetration {
     double lowest = 0; ///< m. The height of the lowest corner above the ground.
 };
 
+/// A convex solid, with its faces and edges found by trying every three of its points.
+struct Polytope {
+    std::vector<Vec3> points;
+    Bounds bounds;
+    std::vector<Vec3> normals;
+    std::vector<std::pair<std::size_t, std::size_t>> edges;
+};
+
 /// Of the polyhedra with each other and with the ground. Round pieces are left out.
-Penetration measurePenetration(const Model& model, const Poses& poses);
+class PenetrationGauge {
+public:
+    explicit PenetrationGauge(const Model& model);
+
+    /// Overlaps of up to `ignored` m are left out, which is much quicker.
+    Penetration measure(const Poses& poses, double ignored = 0) const;
+
+private:
+    const Model& model_;
+    std::vector<std::vector<Polytope>> shapes_;
+};
+
+inline Penetration measurePenetration(const Model& model, const Poses& poses) {
+    return PenetrationGauge(model).measure(poses);
+}
 
 /// Of one piece, above the ground.
 double lowestPoint(const Model& model, const Poses& poses, std::size_t piece);
