@@ -60,6 +60,9 @@ struct Touch {
     double grazeSlope = 0.02; ///< The slope within which a motion runs along a face.
     /// Sizes a step. Bodies in a heap that travel less are not swept: they touch things anyway.
     double crawl = 0.25;
+    /// Sizes a tick. A faster body is paired only with what it meets on time, not with all that crosses its
+    /// path.
+    double swift = 0.5;
     /// A cylinder is round while the sine of its tilt from lying flat is below the first, and a prism beyond
     /// the second. A sudden change between the two would keep a heap of discs astir.
     double roundTilt = 0.15, facetedTilt = 0.5;

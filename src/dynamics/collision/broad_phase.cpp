@@ -10,8 +10,10 @@ namespace {
 // These change the speed, never the motion.
 constexpr double elbowRoom = 0.15; ///< Round a moving collider, as a share of its size.
 constexpr std::uint8_t fewestStepsAhead = 2;
-constexpr std::uint8_t mostStepsAhead = 16;
+constexpr std::uint8_t mostStepsAhead = 64;
+constexpr std::uint8_t mostStepsAheadOnSupport = 16;
 constexpr std::size_t searchesPerTask = 64;
+constexpr double epochLength = 0.03; ///< s. The tree's branches swell as their boxes drift apart.
 
 bool mayCollide(const Collider& a, const Collider& b) {
     const bool yields =
@@ -33,37 +35,93 @@ Bounds intersection(const Bounds& a, const Bounds& b) {
 
 } // namespace
 
-BroadPhase::BroadPhase(std::span<const Collider> colliders)
-    : colliders_(colliders), pairs_(colliders.size()), partners_(colliders.size()),
+BroadPhase::BroadPhase(std::span<const Collider> colliders, Vec3 gravity)
+    : colliders_(colliders), gravity_(gravity), pairs_(colliders.size()), partners_(colliders.size()),
       pairCounts_(colliders.size()), tree_(groupsOf(colliders)) {
     const bool hasGround = !colliders.empty() && colliders.back().reach == infinity;
     groundHeight_ = hasGround ? colliders.back().frame.position.y : 0;
     const std::size_t count = colliders.size() - (hasGround ? 1 : 0);
     paths_.resize(count);
-    rooms_.resize(count, {{1, 1, 1}, {}});
+    sweeps_.resize(count);
+    rooms_.resize(count);
+    treeBoxes_.resize(count, {{1, 1, 1}, {}});
+    treeDrifts_.resize(count);
     searching_.resize(colliders.size());
     stepsAhead_.resize(count, fewestStepsAhead);
 }
 
-bool BroadPhase::follow(std::uint32_t index, double horizon, const Bounds& limit) {
+bool BroadPhase::follow(std::uint32_t index, double horizon, const Forecast& limit) {
     const Collider& collider = colliders_[index];
     const double margin = Tolerances(collider.size).margin() + collider.deflection;
-    const Vec3 shift = collider.velocity * horizon;
-    const Bounds path = intersection(
-        sweptBounds(collider.boundsWhileTurning(horizon), shift, margin + collider.dropIn(horizon)), limit);
-    paths_[index] = Box::around(path);
+    const Vec3 velocity = collider.velocity - limit.drift;
+    const Bounds path = intersection(sweptBounds(collider.boundsWhileTurning(horizon), velocity * horizon,
+                                                 margin + collider.dropIn(horizon)),
+                                     limit.bounds);
+    paths_[index] = Glide({path, limit.drift, limit.start, limit.duration});
+    sweeps_[index] = Box::around(sweptBounds(path, limit.drift * horizon, 0));
     // A lone body is spared all this while its limit fits its room, so it is given one that does.
-    const bool lone = stepsAhead_[index] > fewestStepsAhead && limit.size().x < 3 * path.size().x;
-    if (rooms_[index].contains(paths_[index]) && (!lone || rooms_[index].contains(limit))) {
+    const bool lone = stepsAhead_[index] > fewestStepsAhead && limit.bounds.size().x < 3 * path.size().x;
+    if (rooms_[index].contains(paths_[index].forecast()) && (!lone || rooms_[index].contains(limit))) {
         return false;
     }
+    rooms_[index] = Glide(roomFor(index, horizon, lone ? limit : paths_[index].forecast()));
+    return true;
+}
+
+Forecast BroadPhase::roomFor(std::uint32_t index, double horizon, const Forecast& least) const {
+    const Collider& collider = colliders_[index];
     const double ahead = horizon * stepsAhead_[index];
     const bool moves = collider.convex != nullptr && (collider.movable || collider.keyframed);
-    Bounds room = grown(collider.boundsWhileTurning(ahead), margin);
-    room.include(lone ? limit : path);
-    rooms_[index] = Box::around(sweptBounds(room, collider.velocity * ahead,
-                                            moves ? elbowRoom * collider.size + collider.dropIn(ahead) : 0));
-    return true;
+    const double elbow = moves ? elbowRoom * collider.size : 0;
+    Bounds room =
+        grown(collider.boundsWhileTurning(ahead), Tolerances(collider.size).margin() + collider.deflection);
+    room.include(least.bounds);
+    const bool flies =
+        least.duration < infinity &&
+        (least.drift != Vec3{} || (stepsAhead_[index] > fewestStepsAhead && !collider.supported));
+    if (!flies) {
+        const double soon = std::min(ahead, horizon * mostStepsAheadOnSupport);
+        return {sweptBounds(room, collider.velocity * soon, elbow + (moves ? collider.dropIn(soon) : 0))};
+    }
+    // It drifts along the chord of the fall, from which the fall strays by a quarter of its drop.
+    const Vec3 drift = (collider.velocity + gravity_ * (ahead / 2)).as<float>().as<double>();
+    const Vec3 lag = (least.drift - drift) * horizon;
+    room = sweptBounds(sweptBounds(room, lag, 0), gravity_ * (-ahead * ahead / 8),
+                       elbow + collider.dropIn(2 * horizon));
+    // A path that stands spans a step at any speed that the body comes to.
+    room = grown(room, least.drift == Vec3{} ? length(gravity_) * ahead * horizon : 0);
+    // Half a step more, so that rounding does not cut off the last one.
+    return {room, drift, least.start, ahead + horizon / 2};
+}
+
+void BroadPhase::updateTree(std::span<const std::uint32_t> searchers, double now) {
+    const auto enter = [this](std::uint32_t index) {
+        const Forecast room = rooms_[index].forecast();
+        if (!rooms_[index].ends()) {
+            treeBoxes_[index] = {room.bounds.low.as<float>(), room.bounds.high.as<float>()};
+            treeDrifts_[index] = {};
+            return;
+        }
+        // The tree works in floats, and must miss nothing.
+        const double rounding =
+            1e-5 * largest(absEach(room.drift)) + 1e-6 * largest(absEach(room.bounds.low));
+        const double until = std::max(rooms_[index].end() - epoch_, tuning::clock.sameMoment);
+        treeBoxes_[index] = Box::around(grown(room.at(epoch_), rounding));
+        treeDrifts_[index] = {{room.drift.as<float>(), room.drift.as<float>()}, static_cast<float>(until)};
+    };
+    for (const std::uint32_t index : searchers) {
+        driftsUntil_ = rooms_[index].ends() ? std::max(driftsUntil_, rooms_[index].end()) : driftsUntil_;
+    }
+    if (driftsUntil_ <= epoch_ || now < epoch_ + epochLength) {
+        std::for_each(searchers.begin(), searchers.end(), enter);
+        tree_.update(treeBoxes_, searchers, treeDrifts_);
+        return;
+    }
+    epoch_ = now;
+    for (std::uint32_t index = 0; index < rooms_.size(); ++index) {
+        enter(index);
+    }
+    tree_.updateAll(treeBoxes_, treeDrifts_);
 }
 
 std::vector<Pair>::iterator BroadPhase::placeOf(Link link) {
@@ -77,7 +135,7 @@ bool BroadPhase::hasPair(Link link) {
     return place != pairs_[link.first].end() && place->a == link.second;
 }
 
-void BroadPhase::search(std::uint32_t index, std::vector<Link>& found) {
+void BroadPhase::search(std::uint32_t index, double now, std::vector<Link>& found) {
     // By the size at scale 1, so that a pair has the same B whenever it is found.
     const auto rank = [this](std::uint32_t i) {
         return std::pair(colliders_[i].convex != nullptr ? colliders_[i].plainReach : infinity, i);
@@ -94,13 +152,15 @@ void BroadPhase::search(std::uint32_t index, std::vector<Link>& found) {
         }
     };
     const Collider& collider = colliders_[index];
-    tree_.query(rooms_[index], collider.collidesWith, [&](std::uint32_t other) {
-        if (other != index && (colliders_[other].collidesWith & collider.groups) != 0) {
-            consider(other);
-        }
-    });
+    tree_.query(treeBoxes_[index], treeDrifts_[index], static_cast<float>(now - epoch_),
+                collider.collidesWith, [&](std::uint32_t other) {
+                    if (other != index && roomsMeet(other, index) &&
+                        (colliders_[other].collidesWith & collider.groups) != 0) {
+                        consider(other);
+                    }
+                });
     stepsAhead_[index] = static_cast<std::uint8_t>(std::clamp<int>(
-        alone ? stepsAhead_[index] * 2 : stepsAhead_[index] / 2, fewestStepsAhead, mostStepsAhead));
+        alone ? stepsAhead_[index] * 4 : stepsAhead_[index] / 4, fewestStepsAhead, mostStepsAhead));
 
     // The ground stops every group.
     const auto ground = static_cast<std::uint32_t>(rooms_.size());
@@ -109,19 +169,19 @@ void BroadPhase::search(std::uint32_t index, std::vector<Link>& found) {
     }
 }
 
-std::vector<std::uint32_t> BroadPhase::findPairs(std::span<const std::uint32_t> searchers) {
+std::vector<std::uint32_t> BroadPhase::findPairs(std::span<const std::uint32_t> searchers, double now) {
     std::vector<std::uint32_t> loners;
     if (searchers.empty()) {
         return loners;
     }
-    tree_.update(rooms_, searchers);
+    updateTree(searchers, now);
     for (const std::uint32_t index : searchers) {
         searching_[index] = 1;
     }
     std::vector<std::vector<Link>> found((searchers.size() + searchesPerTask - 1) / searchesPerTask);
     parallelFor(searchers.size(), searchesPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            search(searchers[i], found[begin / searchesPerTask]);
+            search(searchers[i], now, found[begin / searchesPerTask]);
         }
     });
     for (const std::uint32_t index : searchers) {

@@ -1,6 +1,7 @@
 // Finds the pairs of colliders that are near enough to need a closer look.
 //
-// Each collider has a path, the box that it sweeps in its step, and round that a room to move in. Only those
+// Each collider has a path, which holds it through its step, and round that a room to move in. Those of a
+// fast body drift along with it (glide.hpp). Only those
 // that outgrow their room search the tree, and a pair lasts until the rooms part, so a heap at rest costs
 // nothing and a lone flyer, whose room keeps doubling, very little.
 //
@@ -9,38 +10,43 @@
 #pragma once
 
 #include "dynamics/collision/collider.hpp"
-#include "dynamics/collision/moving_tree.hpp"
+#include "dynamics/collision/glide.hpp"
 #include "dynamics/collision/pair.hpp"
 
 namespace rv::sim {
 
-inline constexpr Bounds everywhere{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
+inline constexpr Forecast everywhere{{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}}};
 
 class BroadPhase {
 public:
     using Link = std::pair<std::uint32_t, std::uint32_t>; ///< A pair's colliders: B, then A.
 
-    explicit BroadPhase(std::span<const Collider> colliders);
+    BroadPhase(std::span<const Collider> colliders, Vec3 gravity);
 
-    /// Sets a collider's path for `horizon` seconds. It is known to stay inside `limit`. Returns whether it
-    /// needed a new room, and so must search. May be called for several colliders at once.
-    bool follow(std::uint32_t index, double horizon, const Bounds& limit);
+    /// Sets a collider's path for `horizon` seconds. It is known to stay inside `limit`, whose drift and time
+    /// it takes. Returns whether it needed a new room, and so must search. May be called for several
+    /// colliders at once.
+    bool follow(std::uint32_t index, double horizon, const Forecast& limit);
 
-    /// Whether a collider has no pairs, and room for all of `bounds`.
-    bool isAloneIn(std::uint32_t index, const Bounds& bounds) const {
-        return pairCounts_[index] == 0 && rooms_[index].contains(bounds);
+    /// Whether a collider has no pairs, and room for all of `limit`.
+    bool isAloneIn(std::uint32_t index, const Forecast& limit) const {
+        return pairCounts_[index] == 0 && rooms_[index].contains(limit);
     }
 
     /// Adds the pairs that `searchers`, ascending, do not have yet. Returns the colliders that had none
     /// before.
-    std::vector<std::uint32_t> findPairs(std::span<const std::uint32_t> searchers);
+    std::vector<std::uint32_t> findPairs(std::span<const std::uint32_t> searchers, double now);
 
     /// The pairs in which a collider is B, in the order of A.
     std::span<Pair> pairsOf(std::uint32_t b) { return pairs_[b]; }
     /// The B of each pair in which a collider is A, ascending. The ground keeps no such list.
     std::span<const std::uint32_t> partnersOf(std::uint32_t a) const { return partners_[a]; }
 
-    bool pathsMeet(std::uint32_t a, std::uint32_t b) const { return meet(paths_, a, b); }
+    /// Whenever each gets there, which is quicker to tell.
+    bool pathsCross(std::uint32_t a, std::uint32_t b) const {
+        return isGround(a) || sweeps_[a].overlaps(sweeps_[b]);
+    }
+    bool pathsMeet(std::uint32_t a, std::uint32_t b) const { return pathsCross(a, b) && meet(paths_, a, b); }
     bool roomsMeet(std::uint32_t a, std::uint32_t b) const { return meet(rooms_, a, b); }
     void removePair(Link link);
 
@@ -71,23 +77,31 @@ public:
 
 private:
     bool isGround(std::uint32_t index) const { return index == rooms_.size(); }
-    bool meet(const std::vector<Box>& boxes, std::uint32_t a, std::uint32_t b) const {
-        return isGround(a) ? boxes[b].low.y <= groundHeight_ : boxes[a].overlaps(boxes[b]);
+    bool meet(const std::vector<Glide>& glides, std::uint32_t a, std::uint32_t b) const {
+        return isGround(a) ? glides[b].reachesDownTo(groundHeight_) : glides[a].meets(glides[b]);
     }
+    Forecast roomFor(std::uint32_t index, double horizon, const Forecast& least) const;
+    void updateTree(std::span<const std::uint32_t> searchers, double now);
     /// Where the pair is, or would be.
     std::vector<Pair>::iterator placeOf(Link link);
     bool hasPair(Link link);
-    void search(std::uint32_t index, std::vector<Link>& found);
+    void search(std::uint32_t index, double now, std::vector<Link>& found);
 
     std::span<const Collider> colliders_;
+    Vec3 gravity_;
     double groundHeight_ = 0;
-    std::vector<Box> paths_, rooms_;       ///< For all but the ground.
+    std::vector<Glide> paths_, rooms_;     ///< For all but the ground.
+    std::vector<Box> sweeps_;              ///< Round the whole of each path.
     std::vector<std::uint8_t> searching_;  ///< It is among the present searchers.
     std::vector<std::uint8_t> stepsAhead_; ///< Of motion that its next room is to hold.
     std::vector<std::vector<Pair>> pairs_;
     std::vector<std::vector<std::uint32_t>> partners_;
     std::vector<std::uint32_t> pairCounts_; ///< As A and as B.
     MovingTree tree_;
+    double epoch_ = 0;           ///< s. The tree's time 0 ...
+    std::vector<Box> treeBoxes_; ///< ... and the rooms as they are then.
+    std::vector<Drift> treeDrifts_;
+    double driftsUntil_ = 0; ///< s. The end of the last room that drifts.
 };
 
 } // namespace rv::sim

@@ -15,7 +15,7 @@ Box Box::around(const Bounds& bounds) {
             finite(bounds.high + absEach(bounds.high) * rounding).as<float>()};
 }
 
-void MovingTree::build(std::span<const Box> boxes) {
+void MovingTree::build(std::span<const Box> boxes, std::span<const Drift> drifts) {
     std::vector<Item> items(boxes.size());
     for (std::uint32_t i = 0; i < items.size(); ++i) {
         items[i] = {boxes[i].low + boxes[i].high, i};
@@ -27,33 +27,45 @@ void MovingTree::build(std::span<const Box> boxes) {
     if (!items.empty()) {
         divide(items, 0);
     }
-    refit(boxes);
+    drifts_.assign(nodes_.size(), {});
+    refit(boxes, drifts);
     bestGirth_ = girth_;
 }
 
-void MovingTree::update(std::span<const Box> boxes, std::span<const std::uint32_t> changed) {
-    constexpr double decay = 1.25;
+void MovingTree::update(std::span<const Box> boxes, std::span<const std::uint32_t> changed,
+                        std::span<const Drift> drifts) {
     constexpr std::size_t nodesPerClimb = 8;
-    if (nodes_.empty()) {
-        build(boxes);
+    if (nodes_.empty() || changed.size() * nodesPerClimb > nodes_.size()) {
+        updateAll(boxes, drifts);
         return;
     }
-    if (changed.size() * nodesPerClimb > nodes_.size()) {
-        refit(boxes);
-    } else {
-        for (const std::uint32_t index : changed) {
-            nodes_[leaves_[index]].box = boxes[index];
-            for (std::uint32_t at = leaves_[index]; at != 0;) {
-                at = parents_[at];
-                const Box before = nodes_[at].box;
-                girth_ += refitBranch(at);
-                at = before == nodes_[at].box ? 0 : at;
-            }
+    for (const std::uint32_t index : changed) {
+        refitLeaf(leaves_[index], boxes, drifts);
+        for (std::uint32_t at = leaves_[index]; at != 0;) {
+            at = parents_[at];
+            const Box before = nodes_[at].box;
+            const Drift driftBefore = drifts_[at];
+            girth_ += refitBranch(at);
+            at = before == nodes_[at].box && driftBefore == drifts_[at] ? 0 : at;
         }
     }
+    rebuildIfDecayed(boxes, drifts);
+}
+
+void MovingTree::updateAll(std::span<const Box> boxes, std::span<const Drift> drifts) {
+    if (nodes_.empty()) {
+        build(boxes, drifts);
+    } else {
+        refit(boxes, drifts);
+        rebuildIfDecayed(boxes, drifts);
+    }
+}
+
+void MovingTree::rebuildIfDecayed(std::span<const Box> boxes, std::span<const Drift> drifts) {
+    constexpr double decay = 1.25;
     bestGirth_ = std::min(bestGirth_, girth_);
     if (girth_ > decay * bestGirth_) {
-        build(boxes);
+        build(boxes, drifts);
     }
 }
 
@@ -87,15 +99,27 @@ double MovingTree::refitBranch(std::uint32_t at) {
     const Box& right = nodes_[after(at + 1)].box;
     const double before = nodes_[at].box.girth();
     nodes_[at].box = {minEach(left.low, right.low), maxEach(left.high, right.high)};
+    const Drift &first = drifts_[at + 1], &second = drifts_[after(at + 1)];
+    drifts_[at] = {{minEach(first.velocities.low, second.velocities.low),
+                    maxEach(first.velocities.high, second.velocities.high)},
+                   std::max(first.until, second.until)};
+    nodes_[at].drifts = drifts_[at].until > 0;
     return nodes_[at].box.girth() - before;
 }
 
-void MovingTree::refit(std::span<const Box> boxes) {
+void MovingTree::refitLeaf(std::uint32_t at, std::span<const Box> boxes, std::span<const Drift> drifts) {
+    Node& node = nodes_[at];
+    node.box = boxes[node.index];
+    drifts_[at] = drifts.empty() ? Drift{} : drifts[node.index];
+    node.drifts = drifts_[at].until > 0;
+}
+
+void MovingTree::refit(std::span<const Box> boxes, std::span<const Drift> drifts) {
     girth_ = 0;
     for (auto at = static_cast<std::uint32_t>(nodes_.size()); at-- > 0;) {
         Node& node = nodes_[at];
         if (node.leaf) {
-            node.box = boxes[node.index];
+            refitLeaf(at, boxes, drifts);
         } else {
             node.box = {};
             girth_ += refitBranch(at);

@@ -104,7 +104,7 @@ private:
         prefetchAll(phase_->broadPhase_.pairsOf(owners[std::min(i + 3, last)]));
         const std::uint32_t next = owners[std::min(i + 1, last)];
         for (const Pair& pair : phase_->broadPhase_.pairsOf(next)) {
-            if (phase_->broadPhase_.pathsMeet(pair.a, next)) {
+            if (phase_->broadPhase_.pathsCross(pair.a, next)) {
                 prefetchBytes(&phase_->colliders_[pair.a], offsetof(Collider, frame) + sizeof(Vec3));
             }
         }

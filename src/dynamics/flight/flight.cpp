@@ -20,6 +20,15 @@ std::string frameReaching(const Timing& timing, double time) {
 
 } // namespace
 
+Flight::Flight(const Model& model) : model_(model) {
+    for (const Piece& piece : model.pieces) {
+        loaded_.push_back(piece.load.force != Vec3{} || piece.load.torque != Vec3{});
+    }
+    if (std::find(loaded_.begin(), loaded_.end(), true) == loaded_.end()) {
+        loaded_.clear();
+    }
+}
+
 Load Flight::loadOn(const RigidBody& body, const Motion& motion, double time, double step) const {
     const double middle = time + step / 2;
     Load load = sumOverMembers(body, motion, forcesAt(middle), middle, true);
@@ -85,10 +94,8 @@ BodyState Flight::stateOf(std::uint32_t piece, const Motion& motion) const {
 }
 
 bool Flight::hasConstantLoad(const RigidBody& body) const {
-    return std::any_of(body.members.begin(), body.members.end(), [this](const Member& member) {
-        const Load& load = model_.pieces[member.piece].load;
-        return load.force != Vec3{} || load.torque != Vec3{};
-    });
+    return !loaded_.empty() && std::any_of(body.members.begin(), body.members.end(),
+                                           [this](const Member& member) { return loaded_[member.piece]; });
 }
 
 Vec3 Flight::couplingOf(const RigidBody& body) const {

@@ -11,7 +11,7 @@ namespace rv {
 /// Holds no state of the simulation, so any thread may call it. The model must outlive it.
 class Flight {
 public:
-    explicit Flight(const Model& model) : model_(model) {}
+    explicit Flight(const Model& model);
 
     /// Gravity, constant loads, drag, damping and forces, about the body's centre of mass, to be held for
     /// `step` seconds from `time`. Drag and damping are eased so that so long a step cannot overshoot. The
@@ -46,6 +46,7 @@ public:
 
 private:
     const Model& model_;
+    std::vector<bool> loaded_; ///< For each piece: it has a constant load. Empty if none has.
 };
 
 } // namespace rv

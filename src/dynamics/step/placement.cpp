@@ -8,12 +8,17 @@ namespace {
 
 constexpr std::size_t placesPerTask = 256;
 
-/// Holds all that a body which is awake can touch in `horizon` seconds, however it turns.
-Bounds limitOf(const Bodies& bodies, BodyId id, double horizon, double deflection) {
-    const Vec3 center = bodies.motions.position(id);
-    return sweptBounds({center, center}, bodies.motions.velocity(id) * horizon,
-                       bodies.reach[id] + Tolerances(infinity).margin() + deflection +
-                           (bodies.acceleration[id] + bodies.tug[id]) * horizon * horizon / 2);
+/// Holds all that a body which is awake can touch in `horizon` seconds from `time`, however it turns.
+Forecast limitOf(const Bodies& bodies, BodyId id, double time, double horizon, double deflection) {
+    const Vec3 center = bodies.motions.position(id), velocity = bodies.motions.velocity(id);
+    const double swift = tuning::touch.swift * bodies.size[id] / tuning::clock.tick;
+    const bool drifts = lengthSquared(velocity) > swift * swift &&
+                        bodies.motions.departure(id) <= time + tuning::clock.sameMoment;
+    const Vec3 drift = drifts ? velocity.as<float>().as<double>() : Vec3{};
+    return {sweptBounds({center, center}, (velocity - drift) * horizon,
+                        bodies.reach[id] + Tolerances(infinity).margin() + deflection +
+                            (bodies.acceleration[id] + bodies.tug[id]) * horizon * horizon / 2),
+            drift, time, horizon};
 }
 
 /// For a step of its own from `time`. Returns whether it must search.
@@ -24,8 +29,9 @@ bool placeForStep(State& state, std::uint32_t index, const Motion& motion, doubl
     bodies.placeCollider(collider, motion, horizon);
     collider.markStepStart();
     collider.supported = !awake || bodies.pressedUntil[collider.body] >= time;
-    return state.broadPhase.follow(
-        index, horizon, awake ? limitOf(bodies, collider.body, horizon, collider.deflection) : everywhere);
+    return state.broadPhase.follow(index, horizon,
+                                   awake ? limitOf(bodies, collider.body, time, horizon, collider.deflection)
+                                         : everywhere);
 }
 
 /// Whether its track moves or scales it in this tick. It is given the scale that it has now.
@@ -51,7 +57,7 @@ void findPairs(State& state) {
     state.moment.searchers.listInto(searchers);
     state.moment.searchers.clear();
     const Clock& clock = state.clock;
-    for (const std::uint32_t index : state.broadPhase.findPairs(searchers)) {
+    for (const std::uint32_t index : state.broadPhase.findPairs(searchers, clock.now())) {
         Collider& collider = state.colliders.all()[index];
         if (state.placedAt[index] < clock.firstMomentOfTick() && state.bodies.isAwake(collider.body) &&
             state.soleCollider[collider.body] == index) {
@@ -132,7 +138,8 @@ void chooseLookers(State& state) {
     for (BodyId id = 0; id < bodies.ground(); ++id) {
         const std::uint32_t sole = state.soleCollider[id];
         if (bodies.isAwake(id) &&
-            (sole == State::noCollider || !state.broadPhase.isAloneIn(sole, limitOf(bodies, id, tick, 0)))) {
+            (sole == State::noCollider ||
+             !state.broadPhase.isAloneIn(sole, limitOf(bodies, id, state.clock.now(), tick, 0)))) {
             state.moment.lookers.insert(id);
         }
     }

@@ -8,7 +8,7 @@ State::State(const Model& scene, bool keepEvents)
     : model(scene), flight(model),
       clock(model), history{{}, std::vector<double>(model.bakedCount, infinity), {}}, colliders(model),
       bonds(flight, history.bondLoads), bodies(flight, bonds.startingClusters(), colliders),
-      ties(model, bodies), broadPhase(colliders.all()),
+      ties(model, bodies), broadPhase(colliders.all(), model.gravity),
       narrowPhase(model, colliders.all(), broadPhase, ties.exemptions()), agenda(clock, bodies.rigid.size()),
       impacts(model, history, keepEvents), moment(bodies.rigid.size(), colliders.all().size()),
       stopTimes(model.pieces.size(), infinity), driven(bodies.rigid.size()), placedAt(colliders.all().size()),
