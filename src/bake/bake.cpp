@@ -3,6 +3,7 @@
 #include "bake/write/openings.hpp"
 #include "bake/write/write_vat.hpp"
 #include "check/budgets.hpp"
+#include "core/chore.hpp"
 #include "dynamics/revision.hpp"
 #include "preview/preview.hpp"
 #include "source/reel.hpp"
@@ -134,6 +135,7 @@ void commitWithManifest(const Scene& scene, const Manifest& manifest, const Path
 
 Manifest bake(const Source& source, const Path& folder, const ProgressObserver& progress,
               const MotionFactory& motion, const BeforeCommit& beforeCommit, StageTimes* stageTimes) {
+    const Chore chore("baking");
     return withSceneInErrors(source, [&] {
         checkOutput(source.takes(), source.scene.output);
         StagedOutput output(folder, source.scene.name);

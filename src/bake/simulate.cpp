@@ -1,11 +1,13 @@
 #include "bake/simulate.hpp"
 
+#include "core/chore.hpp"
 #include "formats/pose_table.hpp"
 #include "source/reel.hpp"
 
 namespace rv {
 
 Warnings simulateToTable(const Source& source, const Path& table, const ProgressObserver& progress) {
+    const Chore chore("simulating");
     return withSceneInErrors(source, [&] {
         const Takes takes = source.takes();
         Reel reel(takes, false, {.progress = progress});

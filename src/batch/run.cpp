@@ -2,6 +2,7 @@
 
 #include "bake/dry_run.hpp"
 #include "bake/failure.hpp"
+#include "core/chore.hpp"
 #include "core/parallel.hpp"
 #include "core/system.hpp"
 #include "preview/preview.hpp"
@@ -73,6 +74,7 @@ void bakeOrSkipWithPreview(Job& job, const BatchRequest& request, const Progress
 }
 
 JobOutcome runJob(Job& job, const BatchRequest& request, const ProgressObserver& progress) {
+    const Chore chore("looking at the files");
     const auto start = std::chrono::steady_clock::now();
     JobOutcome outcome{job.variant.name, job.file, job.variant.id,
                        manifestPath(request.folder, job.variant.name)};

@@ -1,6 +1,7 @@
 #include "check/diff.hpp"
 
 #include "check/motion_gap.hpp"
+#include "core/chore.hpp"
 #include "core/parallel.hpp"
 #include "stored/damage.hpp"
 
@@ -107,6 +108,7 @@ bool Diff::passed() const {
 }
 
 Diff diffBakes(const Path& first, const Path& second, const DiffOptions& options) {
+    const Chore chore("comparing");
     const std::array<Path, 2> paths{first, second};
     Diff diff;
     std::vector<BakePair> pairs;

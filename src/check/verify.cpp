@@ -1,6 +1,7 @@
 #include "check/verify.hpp"
 
 #include "check/written_pieces.hpp"
+#include "core/chore.hpp"
 #include "dynamics/revision.hpp"
 #include "source/reel.hpp"
 #include "source/source.hpp"
@@ -201,6 +202,7 @@ void warnOfOtherProgram(const Provenance& made, Verification& result) {
 } // namespace
 
 Verification verifyBake(const Path& path, const VerifyOptions& options) {
+    const Chore chore("verifying");
     Verification result;
     const std::optional<OpenBake> bake = checkFiles(path, options, result);
     if (!bake) {

@@ -2,6 +2,7 @@
 // last what is drawn in its place.
 #include "geometry/fracture.hpp"
 
+#include "core/chore.hpp"
 #include "core/parallel.hpp"
 #include "geometry/dressing.hpp"
 #include "geometry/hull/decompose.hpp"
@@ -131,6 +132,7 @@ std::size_t shardsAskedFor(const FractureSettings& settings) {
 }
 
 Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
+    const Chore chore("cutting shards");
     ClosedSolid solid = closeMesh(mesh, settings.thickness);
     Fracture result{{}, {}, solid.defects};
     if (solid.triangles.empty()) {

@@ -1,6 +1,7 @@
 // Writes the preview: the fixed page, with a description of the bake and its arrays in the middle.
 #include "preview/preview.hpp"
 
+#include "core/chore.hpp"
 #include "preview/framing.hpp"
 #include "preview/overlays.hpp"
 #include "preview/page_array.hpp"
@@ -180,6 +181,7 @@ void checkPlayableInPage(const OpenBake& bake) {
 }
 
 void writePreview(const OpenBake& bake, OutputFile& page, const PageExtras& extras) {
+    const Chore chore("writing the preview");
     checkPlayableInPage(bake);
     const PageMesh drawn = buildPageMesh(bake, extras.model);
     const PageImages images(drawn.surfaces);

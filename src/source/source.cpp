@@ -1,5 +1,6 @@
 #include "source/source.hpp"
 
+#include "core/chore.hpp"
 #include "dynamics/force_catalogue.hpp"
 #include "dynamics/revision.hpp"
 #include "formats/materials.hpp"
@@ -47,6 +48,7 @@ void removeMaps(Model& model) {
 
 /// With all but its provenance.
 Source loadVariant(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst) {
+    const Chore chore("building the scene");
     Source source{scene.file, scene.contents.load(variant)};
     if (checkFirst) {
         withSceneInErrors(source, [&] { checkFirst(source.scene); });

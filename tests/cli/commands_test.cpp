@@ -110,8 +110,14 @@ TEST_CASE("a progress bar shows on a terminal only", "[slow]") {
     here.write("a.json", tumblingScene(200));
     // A reader that is slow to start holds the work up for long enough on any machine.
     const std::string command = "rigidvat simulate a.json | (sleep 0.4; cat >/dev/null)";
-    CHECK_THAT(here.expect(0, "script -qec '" + command + "' /dev/null").out, mentions("#"));
-    CHECK_THAT(here.expect(0, command).err, !mentions("#"));
+    CHECK_THAT(here.expect(0, "script -qec '" + command + "' /dev/null").out, mentions("% simulating, 0 s"));
+    CHECK_THAT(here.expect(0, command).err, !mentions("%"));
+
+    here.write(
+        "b.json",
+        R"({"frames": 2, "collisions": false, "bodies": [{"shape": {"box": 1}, "fracture": {"pieces": 20000}}]})");
+    CHECK_THAT(here.expect(0, "script -qec 'rigidvat check b.json --threads 1' /dev/null").out,
+               mentions("cutting shards"));
 }
 
 TEST_CASE("the man page, the command reference and the completion cover every command and flag") {
