@@ -50,7 +50,7 @@ BroadPhase::BroadPhase(std::span<const Collider> colliders, Vec3 gravity)
     stepsAhead_.resize(count, fewestStepsAhead);
 }
 
-bool BroadPhase::follow(std::uint32_t index, double horizon, const Forecast& limit) {
+bool BroadPhase::follow(std::uint32_t index, double horizon, const Course& limit) {
     const Collider& collider = colliders_[index];
     const double margin = Tolerances(collider.size).margin() + collider.deflection;
     const Vec3 velocity = collider.velocity - limit.drift;
@@ -61,14 +61,14 @@ bool BroadPhase::follow(std::uint32_t index, double horizon, const Forecast& lim
     sweeps_[index] = Box::around(sweptBounds(path, limit.drift * horizon, 0));
     // A lone body is spared all this while its limit fits its room, so it is given one that does.
     const bool lone = stepsAhead_[index] > fewestStepsAhead && limit.bounds.size().x < 3 * path.size().x;
-    if (rooms_[index].contains(paths_[index].forecast()) && (!lone || rooms_[index].contains(limit))) {
+    if (rooms_[index].contains(paths_[index].course()) && (!lone || rooms_[index].contains(limit))) {
         return false;
     }
-    rooms_[index] = Glide(roomFor(index, horizon, lone ? limit : paths_[index].forecast()));
+    rooms_[index] = Glide(roomFor(index, horizon, lone ? limit : paths_[index].course()));
     return true;
 }
 
-Forecast BroadPhase::roomFor(std::uint32_t index, double horizon, const Forecast& least) const {
+Course BroadPhase::roomFor(std::uint32_t index, double horizon, const Course& least) const {
     const Collider& collider = colliders_[index];
     const double ahead = horizon * stepsAhead_[index];
     const bool moves = collider.convex != nullptr && (collider.movable || collider.keyframed);
@@ -96,7 +96,7 @@ Forecast BroadPhase::roomFor(std::uint32_t index, double horizon, const Forecast
 
 void BroadPhase::updateTree(std::span<const std::uint32_t> searchers, double now) {
     const auto enter = [this](std::uint32_t index) {
-        const Forecast room = rooms_[index].forecast();
+        const Course room = rooms_[index].course();
         if (!rooms_[index].ends()) {
             treeBoxes_[index] = {room.bounds.low.as<float>(), room.bounds.high.as<float>()};
             treeDrifts_[index] = {};

@@ -15,7 +15,7 @@
 
 namespace rv::sim {
 
-inline constexpr Forecast everywhere{{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}}};
+inline constexpr Course everywhere{{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}}};
 
 class BroadPhase {
 public:
@@ -26,10 +26,10 @@ public:
     /// Sets a collider's path for `horizon` seconds. It is known to stay inside `limit`, whose drift and time
     /// it takes. Returns whether it needed a new room, and so must search. May be called for several
     /// colliders at once.
-    bool follow(std::uint32_t index, double horizon, const Forecast& limit);
+    bool follow(std::uint32_t index, double horizon, const Course& limit);
 
     /// Whether a collider has no pairs, and room for all of `limit`.
-    bool isAloneIn(std::uint32_t index, const Forecast& limit) const {
+    bool isAloneIn(std::uint32_t index, const Course& limit) const {
         return pairCounts_[index] == 0 && rooms_[index].contains(limit);
     }
 
@@ -80,7 +80,7 @@ private:
     bool meet(const std::vector<Glide>& glides, std::uint32_t a, std::uint32_t b) const {
         return isGround(a) ? glides[b].reachesDownTo(groundHeight_) : glides[a].meets(glides[b]);
     }
-    Forecast roomFor(std::uint32_t index, double horizon, const Forecast& least) const;
+    Course roomFor(std::uint32_t index, double horizon, const Course& least) const;
     void updateTree(std::span<const std::uint32_t> searchers, double now);
     /// Where the pair is, or would be.
     std::vector<Pair>::iterator placeOf(Link link);

@@ -9,7 +9,7 @@
 namespace rv::sim {
 
 /// Where something is expected to be: within `bounds` at `start`, which then move at `drift`.
-struct Forecast {
+struct Course {
     Bounds bounds;
     Vec3 drift{};
     double start = 0, duration = infinity; ///< s. What lasts for ever has no drift.
@@ -20,18 +20,18 @@ struct Forecast {
     }
 };
 
-/// A Forecast that is small enough to keep for each collider.
+/// A Course that is small enough to keep for each collider.
 class Glide {
 public:
     Glide() = default;
     /// The drift must be exact as a float.
-    explicit Glide(const Forecast& forecast)
-        : box_(Box::around(forecast.bounds)), drift_(forecast.drift.as<float>()),
-          duration_(static_cast<float>(forecast.duration)), start_(forecast.start) {}
+    explicit Glide(const Course& course)
+        : box_(Box::around(course.bounds)), drift_(course.drift.as<float>()),
+          duration_(static_cast<float>(course.duration)), start_(course.start) {}
 
     bool ends() const { return duration_ < forEver; }
     double end() const { return start_ + duration_; }
-    Forecast forecast() const {
+    Course course() const {
         return {{box_.low.as<double>(), box_.high.as<double>()}, drift_.as<double>(), start_, duration_};
     }
 
@@ -41,7 +41,7 @@ public:
         if (drift_ == Vec3f{} && other.drift_ == Vec3f{}) {
             return box_.overlaps(other.box_) && from <= to;
         }
-        const Bounds a = forecast().at(from), b = other.forecast().at(from);
+        const Bounds a = course().at(from), b = other.course().at(from);
         const Vec3 shift = (drift_.as<double>() - other.drift_.as<double>()) * (to - from);
         return from <= to && largest(maxEach(a.low + minEach(shift, {}) - b.high,
                                              b.low - a.high - maxEach(shift, {}))) <= 0;
@@ -51,7 +51,7 @@ public:
         return box_.low.y + (drift_.y < 0 ? static_cast<double>(drift_.y) * duration_ : 0) <= height;
     }
 
-    bool contains(const Forecast& inner) const {
+    bool contains(const Course& inner) const {
         if (!(inner.duration < infinity)) {
             return !ends() && box_.contains(inner.bounds);
         }

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t placesPerTask = 256;
 
 /// Holds all that a body which is awake can touch in `horizon` seconds from `time`, however it turns.
-Forecast limitOf(const Bodies& bodies, BodyId id, double time, double horizon, double deflection) {
+Course limitOf(const Bodies& bodies, BodyId id, double time, double horizon, double deflection) {
     const Vec3 center = bodies.motions.position(id), velocity = bodies.motions.velocity(id);
     const double swift = tuning::touch.swift * bodies.size[id] / tuning::clock.tick;
     const bool drifts = lengthSquared(velocity) > swift * swift &&
