@@ -6,6 +6,7 @@ Running it again replaces the operators whose names start with "vat_", and keeps
 import json
 import math
 import re
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,9 @@ class Network:
     def __init__(self, holder: Any, folder: Path) -> None:
         self.folder = folder
         self.data = json.loads((folder / "data" / f"{NAME}_data.json").read_text(encoding="utf-8"))[0]
-        self.comp = holder.op("vat_" + plain(NAME)) or holder.create(td.baseCOMP, "vat_" + plain(NAME))
+        # Names in another script would all come out as underscores, and replace each other's networks.
+        own = "vat_" + plain(NAME) + ("" if NAME.isascii() else f"_{zlib.crc32(NAME.encode()):08x}")
+        self.comp = holder.op(own) or holder.create(td.baseCOMP, own)
         self.rows: dict[int, int] = {}
         self.images: dict[str, Any] = {}
         for name in [child.name for child in self.comp.children]:

@@ -171,6 +171,15 @@ struct Bonds {
     double crumblingLoad = 2; ///< Times its weight, with which a fresh chip can be pushed by its parent ...
     double crumblingTime = 4; ///< ... for this many of the blow's load times. See bonds/fragments.hpp.
 
+    /// A chip that has crumbled into its parent would be left poking through it. So it is always asked to
+    /// come out by so many slops more, which eases it free, and cannot split the parent if it is pinched.
+    double easingSlops = 2;
+    /// Two materials meet in a bed of mortar or putty, which has this share of their stiffness. A slab that
+    /// was clamped to its walls would crack them as it sagged.
+    double seamStiffness = 0.1;
+    double bulkShare = 0.9;       ///< Of a cluster's mass. A fragment that keeps more has not been relieved.
+    double negligibleLoad = 0.05; ///< Of a piece's safe force. A lighter blow is left out.
+
     double imbalance = 0.005;    ///< The share of the strain that a balance may have wrong ...
     double blowImbalance = 0.03; ///< ... and that of a blow, which is a rough guess itself.
     double weighings = 4;        ///< In the time that a load takes to last, if ...

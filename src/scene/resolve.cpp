@@ -23,7 +23,8 @@ void checkPieceCount(const SceneContents& contents, const Value& bodies) {
         const Body& body = contents.bodies[i];
         const auto& fracture = body.options().fracture;
         const bool counted = fracture && !fracture->size && body.options().rules.empty();
-        total += static_cast<double>(body.copies()) * (counted ? fracture->settings.pieces : 1);
+        total += static_cast<double>(body.copies()) *
+                 (counted ? static_cast<double>(shardsAskedFor(fracture->settings)) : 1);
         if (total > limits::pieces) {
             const Value stated = bodies[i];
             const std::string complaint =
@@ -268,6 +269,7 @@ void warnOfKeysThatPosesReplace(SceneContents& contents, const Value& root) {
     note(root.has("bonds"), "bonds");
     note(root.has("joints"), "joints");
     note(root.has("kill"), "kill");
+    note(anyBody([](const Body& body) { return body.options().debris.has_value(); }), "debris");
     note(contents.output.events, "output.events");
     note(anyBody([](const Body& body) {
              return body.options().life && body.options().life->life.clock == Life::Clock::firstImpact;

@@ -34,6 +34,23 @@ TEST_CASE("bits that wait unseen count neither as error between frames nor as cr
         R"(rigidvat bake drop.json --set bodies.0.fracture=false --set bodies.0.bonds=false --set output.target=unity --set output.format=png8 --set budget.crack=1e-9)");
 }
 
+TEST_CASE("the jump of a hidden bit to its birthplace is no error, and its waiting place no crack") {
+    const Workspace here;
+    here.write("drop.json",
+               R"({"frames": 30, "ground": {}, "budget": {"error_between_frames": 0.1}, "bodies": [{
+        "shape": {"box": [1, 0.3, 0.6]}, "position": [0, 0.5, 0], "rotation_degrees": [20, 0, 30],
+        "fracture": {"pieces": 5}, "bonds": {"strength": 1e4}, "debris": {"count": 20}}]})");
+    here.expect(0, "rigidvat bake drop.json -o out");
+    here.expect(0, "rigidvat verify out");
+}
+
+TEST_CASE("chips count against the limit on pieces, before anything is cut") {
+    const Workspace here;
+    here.write("many.json", R"({"bodies": [{"shape": {"box": 1}, "fracture": {"pieces": 100000, "chips": 1},
+        "grid": {"count": [10, 1, 1], "spacing": [2, 0, 0]}}]})");
+    CHECK_THAT(here.expect(2, "rigidvat check many.json").err, mentions("the limit is 1000000"));
+}
+
 TEST_CASE("debris counts against the limits, before anything is cut") {
     const Workspace here;
     here.write("drop.json", grittyDrop);

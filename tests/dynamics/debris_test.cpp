@@ -134,6 +134,18 @@ TEST_CASE("What neither breaks nor is hit sheds nothing, and loose shards shed a
     }
 }
 
+TEST_CASE("Scenery sheds as much whatever else is in the scene") {
+    const auto shedWith = [](std::string_view more) {
+        const Model model = modelOf(concat(R"({"frames": 25, "ground": {}, "bodies": [
+            {"shape": {"box": 1}, "position": [0, 0.5, 0], "static": true, "debris": {"count": 40}},
+            {"shape": {"sphere": 0.2}, "position": [0, 2, 0]})",
+                                           more, "]}"));
+        return shownBits(model, record(model).last()).size();
+    };
+    CHECK(shedWith("") > 20);
+    CHECK(shedWith(R"(, {"shape": {"box": 5}, "position": [200, 2.5, 0], "export": false})") == shedWith(""));
+}
+
 TEST_CASE("Grit flies on a parabola, and ends lying flat and exactly still") {
     const Model model =
         droppedBlock(R"("debris": {"count": 600, "size": 0.02, "scatter": 1.6},)", R"("frames": 121,)");

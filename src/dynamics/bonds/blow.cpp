@@ -6,9 +6,6 @@
 namespace rv::sim {
 namespace {
 
-/// The share of a piece's safe force below which a load on it is left out.
-constexpr double negligibleLoad = 0.05;
-
 /// m that sound travels while bending, which is slower, spreads by `spread` in a plate.
 double reachOf(const Build& build, double spread) {
     return std::max(spread, std::sqrt(12.0) * spread * spread / build.thickness);
@@ -91,10 +88,11 @@ std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, dou
     // The peak load is of use only while nothing has broken.
     const double worthKnowing =
         cluster.hasCracked ? 1 : std::min(1.0, tuning::bonds.notablePeak * cluster.peakShare);
-    const double margin = std::max(worthKnowing - cluster.standingShare, negligibleLoad * worthKnowing);
+    const double margin =
+        std::max(worthKnowing - cluster.standingShare, tuning::bonds.negligibleLoad * worthKnowing);
     std::erase_if(blow.loads, [&](const PieceLoad& loaded) {
         return isPinned(model.pieces[loaded.piece], time) ||
-               !(riskOf(graph, blow, loaded).greatest() > negligibleLoad * margin);
+               !(riskOf(graph, blow, loaded).greatest() > tuning::bonds.negligibleLoad * margin);
     });
     Risk risk;
     double highest = 0;

@@ -58,7 +58,6 @@ Cluster heirOf(const Cluster& whole, const Group& fragment, double time) {
 /// The fragment that keeps nearly all of a cluster's mass, if it has split so. A building would otherwise
 /// hang in the air while it dropped one chip of glass at each weighing.
 std::optional<BodyId> bulkOf(const Model& model, const Cluster& cluster) {
-    constexpr double nearlyAll = 0.9;
     const auto massOf = [&](std::span<const std::uint32_t> pieces) {
         double mass = 0;
         for (const std::uint32_t piece : pieces) {
@@ -66,7 +65,7 @@ std::optional<BodyId> bulkOf(const Model& model, const Cluster& cluster) {
         }
         return mass;
     };
-    const double least = cluster.fragments.empty() ? 0 : nearlyAll * massOf(cluster.pieces);
+    const double least = cluster.fragments.empty() ? 0 : tuning::bonds.bulkShare * massOf(cluster.pieces);
     for (const Group& fragment : cluster.fragments) {
         if (fragment.size() > 1 && massOf(fragment) > least) {
             return fragment[0];

@@ -5,10 +5,6 @@
 namespace rv::sim {
 namespace {
 
-/// Two materials meet in a bed of mortar or putty, which has this share of their stiffness. A slab that was
-/// clamped to its walls would crack them as it sagged.
-constexpr double seamStiffness = 0.1;
-
 /// The second moments of a piece's shape about its centre (m^2), in world axes.
 Mat3 spreadOf(const Piece& piece) {
     const Mat3& inertia = piece.inertia;
@@ -52,7 +48,7 @@ Section sectionOf(const Model& model, const Bond& bond) {
     const double span = std::max(length(bond.center - a.position) + length(b.position - bond.center),
                                  section.thickness * 1e-2);
     const bool isSeam = model.origins[a.origin].material != model.origins[b.origin].material;
-    section.stiffness = area / span * (isSeam ? seamStiffness : 1);
+    section.stiffness = area / span * (isSeam ? tuning::bonds.seamStiffness : 1);
     const double thin = section.thickness * section.thickness / 12;
     const double wide = section.width * section.width / 12;
     section.turnStiffness =

@@ -12,9 +12,6 @@ namespace {
 constexpr std::size_t collidersPerTask = 64;
 /// The share of the smaller one's size from which an overlap at time 0 is a mistake worth a warning.
 constexpr double deepOverlap = 0.2;
-/// A chip that has crumbled into its parent would be left poking through it. So it is always asked to come
-/// out by this much more, which eases it free, and cannot split the parent if it is pinched.
-constexpr double easingSlops = 2;
 
 void forgetTouch(Pair& pair) {
     pair.manifolds.clear();
@@ -190,7 +187,7 @@ private:
                          (chip->crumblesUntil > phase_->time_ || (pair.crumbling && depth > pair.allowance));
         settleOverlap(encounter, job.arrival, depth, pair);
         if (chip != nullptr && !pair.crumbling) {
-            const auto easing = static_cast<float>(easingSlops * encounter.tolerances.slop);
+            const auto easing = static_cast<float>(tuning::bonds.easingSlops * encounter.tolerances.slop);
             pair.allowance = std::clamp(depth - easing, 0.0F, pair.allowance);
         }
         const float loadShare = std::min(encounter.a.loadShare, encounter.b.loadShare);

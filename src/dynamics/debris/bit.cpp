@@ -37,7 +37,7 @@ public:
         const Vec3 kick = kicks();
         const Vec3 pull = acceleration();
         if (bit_.phase == Bit::Phase::lying && kick == Vec3{} && keepsSeat(pull)) {
-            bit_.hauntedSince = tick_.start;
+            bit_.strayedAt = tick_.start;
             ride();
             return;
         }
@@ -140,9 +140,9 @@ private:
 
     void travel(Vec3 pull) {
         const Among among = tick_.start < bit_.emergesAt ? Among::strangers : Among::all;
-        if (length(bit_.from - bit_.haunt) > tuning::debris.rattleReach * bit_.radius) {
-            bit_.haunt = bit_.from;
-            bit_.hauntedSince = tick_.start;
+        if (length(bit_.from - bit_.strayedTo) > tuning::debris.rattleReach * bit_.radius) {
+            bit_.strayedTo = bit_.from;
+            bit_.strayedAt = tick_.start;
         }
         const Vec3 before = bit_.velocity;
         bit_.velocity += pull * step_;
@@ -178,7 +178,7 @@ private:
 
         const Vec3 slip = bit_.velocity - obstacles_[floor->piece].velocityAt(bit_.to);
         const bool isWedged = meetings > 1 && length(slip) < length(pull) * step_;
-        const bool rattles = tick_.start - bit_.hauntedSince > tuning::debris.rattleTime;
+        const bool rattles = tick_.start - bit_.strayedAt > tuning::debris.rattleTime;
         const bool isCrushed = (wasShoved || meetings > 1) && keepOutOfScenery(pull);
         const bool isBorne = !isCrushed && (isHeld || isWedged) && dot(floor->normal, pull) < 0;
         if ((isBorne || rattles) && bit_.phase == Bit::Phase::loose) {

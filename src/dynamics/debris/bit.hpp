@@ -32,9 +32,9 @@ struct Bit {
 
     Vec3 velocity, spin; ///< At the end.
 
-    double emergesAt = 0;    ///< s until which it passes through the shards that it was born among.
-    Vec3 haunt;              ///< Where it was when it last got anywhere ...
-    double hauntedSince = 0; ///< ... and when (s).
+    double emergesAt = 0; ///< s until which it passes through the shards that it was born among.
+    Vec3 strayedTo;       ///< Where it was when it last got anywhere ...
+    double strayedAt = 0; ///< ... and when (s).
 
     // While it lies, in the axes of its support.
     std::uint32_t support = 0;

@@ -2,6 +2,7 @@
 
 #include "dynamics/tuning.hpp"
 
+#include <map>
 #include <numeric>
 
 namespace rv::sim {
@@ -31,11 +32,16 @@ Shedding::Shedding(const DebrisPool& pool, const Model& model, std::span<Bit> bi
     }
     forFaces_ = area_ > 0 ? static_cast<std::size_t>(std::ceil(tuning::debris.faceShare * pool.count)) : 0;
 
-    // Scenery and keyframed bodies take what the rest of the scene throws at them.
+    // Scenery and keyframed bodies take what is thrown at them, so a blow is measured against what strikes.
     const bool isSimulated = model.pieces[pool.sources.front()].drive == Drive::simulated;
+    std::map<std::uint32_t, double> ofBodies;
     for (std::uint32_t piece = 0; piece < model.pieces.size(); ++piece) {
-        const bool counts = isSimulated ? isSource(piece) : model.pieces[piece].drive == Drive::simulated;
-        mass_ += counts ? model.pieces[piece].mass : 0;
+        ownMass_ += isSimulated && isSource(piece) ? model.pieces[piece].mass : 0;
+        ofBodies[model.pieces[piece].body] +=
+            model.pieces[piece].drive == Drive::simulated ? model.pieces[piece].mass : 0;
+    }
+    for (std::size_t piece = 0; !isSimulated && piece < model.pieces.size(); ++piece) {
+        strikingMasses_.push_back(ofBodies[model.pieces[piece].body]);
     }
 }
 
@@ -115,7 +121,10 @@ void Shedding::watchBlows(const BitTick& tick, std::span<const Event> events) {
             (isSource(event.a) || isSource(event.b))) {
             hard.push_back(&event);
             energies.push_back(event.impulse * event.speed);
-            blows_ += event.impulse / mass_;
+            const double mass = strikingMasses_.empty()
+                                    ? ownMass_
+                                    : strikingMasses_.at(isSource(event.a) ? event.b : event.a);
+            blows_ += mass > 0 ? event.impulse / mass : 0;
         }
     }
     const double taken = blows_ / tuning::debris.spendingBlow;
@@ -169,7 +178,7 @@ void Shedding::launch(Bit& bit, Vec3 position, Vec3 velocity, Vec3 direction, do
     const double most =
         std::min(tuning::debris.scatterShare * cause, tuning::debris.fastestScatter) * pool_.scatter;
     bit.phase = Bit::Phase::loose;
-    bit.bornAt = bit.hauntedSince = tick.start;
+    bit.bornAt = bit.strayedAt = tick.start;
     bit.emergesAt = tick.start + (forFaces_ > 0 ? tuning::debris.emergingTime : 0);
     bit.from = bit.to = position;
     bit.velocity = velocity + normalized(direction) * (most * bit.random.uniform(0.2, 1));

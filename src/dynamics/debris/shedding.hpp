@@ -52,9 +52,10 @@ private:
     std::vector<Birth> due_;
     double opening_ = 0;               ///< m by which a face must part to let a typical bit out.
     double area_ = 0, partedArea_ = 0; ///< m^2
-    double mass_ = 0;                  ///< kg that the blows are measured against.
-    double blows_ = 0;                 ///< m/s by which they would have changed its speed, all together.
-    std::size_t forFaces_ = 0;         ///< The rest of the bits are for blows.
+    double ownMass_ = 0; ///< kg that the blows are measured against, or for a body that they cannot move ...
+    std::vector<double> strikingMasses_; ///< ... that of the body of each piece that may strike it.
+    double blows_ = 0;                   ///< m/s by which they would have changed its speed, all together.
+    std::size_t forFaces_ = 0;           ///< The rest of the bits are for blows.
     std::size_t spent_ = 0, spentOnFaces_ = 0, spentOnBlows_ = 0;
 };
 

@@ -88,7 +88,7 @@ void reviewUnrealSwitches(const encoding::Subject& subject, const encoding::Enco
         if (subject.rest.scale[i] != subject.rest.poses.scale[i]) {
             warnings.push_back(concat(describePiece(subject.model, i),
                                       " starts hidden, but is whole in the mesh; "
-                                      "switch on Animate First Frame in Unreal's material"));
+                                      "if you use the Labs material, switch on its Animate First Frame"));
             return;
         }
     }

@@ -16,7 +16,7 @@ namespace {
 /// that take matrices apart in floats leave about a tenth of this.
 constexpr double rigidTolerance = 2e-4;
 /// Stands in for a scale of 0, so that a hidden node still has an orientation.
-constexpr double hiddenScale = 1e-20;
+constexpr double vanishedScale = 1e-20;
 
 /// A rig with the curves of a clip sorted by node.
 struct PlayingRig {
@@ -39,7 +39,7 @@ struct PlayingRig {
             curve->evaluate(time, values);
         }
         if (values[scaleSlot] == 0 && values[scaleSlot + 1] == 0 && values[scaleSlot + 2] == 0) {
-            std::fill_n(&values[scaleSlot], 3, hiddenScale);
+            std::fill_n(&values[scaleSlot], 3, vanishedScale);
         }
         return poseNode(node, values,
                         node.parent == RigNode::noParent ? NodePose{} : poseOf(node.parent, time));
@@ -58,7 +58,7 @@ double meanScale(const Mat3& m) {
 }
 
 bool isHidden(double scale) {
-    return scale < std::sqrt(hiddenScale);
+    return scale < std::sqrt(vanishedScale);
 }
 
 class NodeTrack final : public Track {

@@ -76,7 +76,7 @@ private:
 
     /// Listed seeds serve all parts alike, and few of them lie in any one.
     void countOwnShards() {
-        double total = 0;
+        double total = 0, chips = 0;
         std::size_t listed = 0;
         for (std::size_t part = 0; part < plan_.parts.size(); ++part) {
             PartCut& cut = plan_.parts[part];
@@ -87,16 +87,18 @@ private:
             if (const std::optional<double> size = cut.fracture->size) {
                 shards = std::max(1.0, std::round(proportions_.at(solidOf(part)).shardsOf(*size)));
                 total += shards;
+                chips += shards * cut.fracture->settings.chips;
             } else if (cut.fracture->settings.pattern == SeedPattern::listed) {
                 listed = std::max(listed, cut.fracture->settings.points.size());
             } else if (parts_.parts[part].keys(body_).options().eachPart.pieces) {
                 plan_.shardsStated += cut.fracture->settings.pieces;
                 total += shards;
+                chips += shards * cut.fracture->settings.chips;
             }
             cut.shards = static_cast<std::uint32_t>(std::min<double>(shards, limits::shardsPerBody));
         }
         plan_.shardsStated += listed;
-        const double ofCopies = total * static_cast<double>(body_.copies());
+        const double ofCopies = std::round(total + chips) * static_cast<double>(body_.copies());
         if (total > limits::shardsPerBody || ofCopies > limits::pieces) {
             throw Error(Fault::input,
                         concat("its fracture asks for ", numberText(ofCopies), " shards; the limit is ",
