@@ -180,6 +180,10 @@ struct Bonds {
     double bulkShare = 0.9;       ///< Of a cluster's mass. A fragment that keeps more has not been relieved.
     double negligibleLoad = 0.05; ///< Of a piece's safe force. A lighter blow is left out.
 
+    /// Of the room that a harmless blow left, the share within which later ones there are not worked out.
+    /// They may come from another side.
+    double trustedRoom = 0.5;
+
     double imbalance = 0.005;    ///< The share of the strain that a balance may have wrong ...
     double blowImbalance = 0.03; ///< ... and that of a blow, which is a rough guess itself.
     double weighings = 4;        ///< In the time that a load takes to last, if ...

@@ -35,6 +35,21 @@ Risk riskOf(const BondGraph& graph, const Blow& blow, const PieceLoad& loaded) {
     return {force / state.safeForce, stress / state.strength};
 }
 
+bool isKnownHarmless(const BondGraph& graph, const Blow& blow, const PieceLoad& loaded) {
+    return !blow.isShock && length(loaded.load.force) <= graph.pieces[loaded.piece].harmlessForce;
+}
+
+/// A cluster in a heap is knocked on the same few pieces at every step. `share` is what the blow came to.
+void noteHarmless(BondGraph& graph, const Cluster& cluster, const Blow& blow, double share) {
+    const double room =
+        (1 - cluster.standingShare) / std::max(share - cluster.standingShare, tuning::bonds.negligibleLoad);
+    const double factor = cluster.hasCracked ? std::max(1.0, tuning::bonds.trustedRoom * room) : 0;
+    for (const PieceLoad& loaded : blow.loads) {
+        double& known = graph.pieces[loaded.piece].harmlessForce;
+        known = std::max(known, length(loaded.load.force) * factor);
+    }
+}
+
 /// The pieces within `radius` of a loaded one by way of bonds, and their neighbours. None is pinned.
 Group regionRound(BondGraph& graph, std::span<const PieceLoad> loads, double radius, double time) {
     const std::vector<Piece>& pieces = graph.model.pieces;
@@ -91,7 +106,7 @@ std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, dou
     const double margin =
         std::max(worthKnowing - cluster.standingShare, tuning::bonds.negligibleLoad * worthKnowing);
     std::erase_if(blow.loads, [&](const PieceLoad& loaded) {
-        return isPinned(model.pieces[loaded.piece], time) ||
+        return isPinned(model.pieces[loaded.piece], time) || isKnownHarmless(graph, blow, loaded) ||
                !(riskOf(graph, blow, loaded).greatest() > tuning::bonds.negligibleLoad * margin);
     });
     Risk risk;
@@ -112,6 +127,7 @@ std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, dou
     const double first = spreadAtFirst(build);
     const double last =
         risk.far > margin ? build.span : std::min(build.span, portable::cbrt(model.pieces[focus].volume));
+    double greatest = 0;
     for (double spread = first;; spread = std::min(2 * spread, build.span)) {
         // The load falls off by about e for each spread, so the region holds all that it could overload.
         const double depth = 1.5 + (spread == first ? portable::log(std::clamp(risk.far, 1.0, 1e9)) / 2 : 0);
@@ -122,7 +138,7 @@ std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, dou
             region.loads[region.nodeOf(piece)] =
                 aboutOrigin({load.force * scale, load.torque * scale}, region.placeOf(piece));
         }
-        region.balance(LoadCase::Kind::passing);
+        greatest = std::max(greatest, region.balance(LoadCase::Kind::passing));
         // Cracks take time to open, so all that the first shock overloads goes before any is relieved.
         if (spread == first && region.breakOverloaded(0) && cluster.fragments.empty()) {
             region.balance(LoadCase::Kind::passing);
@@ -132,6 +148,9 @@ std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, dou
             return joltsIn(region);
         }
         if (spread >= last) {
+            if (greatest < 1 && !blow.isShock) {
+                noteHarmless(graph, cluster, blow, greatest);
+            }
             return {};
         }
     }

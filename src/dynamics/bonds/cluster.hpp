@@ -50,6 +50,9 @@ struct Cluster {
 inline void findFragments(BondGraph& graph, Cluster& cluster) {
     cluster.hasCracked = cluster.isShaken = true;
     cluster.weighed.clear();
+    for (const std::uint32_t piece : cluster.pieces) {
+        graph.pieces[piece].harmlessForce = 0;
+    }
     cluster.fragments = graph.partsOf(cluster.pieces, true);
     if (cluster.fragments.size() == 1) {
         cluster.fragments.clear();

@@ -36,8 +36,9 @@ struct BondState {
 
 struct PieceState {
     Build build;
-    Vec3 origin;          ///< Of the lattices that it is part of: a point of the cluster that it began in.
-    double safeForce = 0; ///< N of a blow that cannot break its own bonds.
+    Vec3 origin; ///< Of the lattices that it is part of: a point of the cluster that it began in.
+    double harmlessForce = 0;      ///< N. A blow on it that has been found to break nothing.
+    double safeForce = 0;          ///< N of a blow that cannot break its own bonds.
     double strength = infinity;    ///< Pa. That of its weakest bond.
     Load recent;                   ///< What is left of the last blows on it ...
     double recentAt = 0;           ///< ... at this time (s).

@@ -125,10 +125,12 @@ void solve(State& state) {
     moment.rejected.assign(islands.size(), false);
     if (++moment.attempts < tuning::pace.mostAttempts) {
         for (std::size_t index = 0; index < islands.size(); ++index) {
+            // A large island is not solved again for one crumb, whose ballast comes a step late.
+            const bool isSmall = static_cast<double>(islands[index].bodies.size()) < tuning::pace.fewBodies;
             const bool tooLight =
                 trimBallast(islands[index], moment.constraints, state.bodies, length(state.model.gravity),
                             state.clock.lengthOf(islands[index].pace.level));
-            moment.rejected[index] = wakePressedSleepers(state, islands[index]) || tooLight;
+            moment.rejected[index] = wakePressedSleepers(state, islands[index]) || (tooLight && isSmall);
         }
     }
 }
