@@ -1,7 +1,8 @@
 #!/usr/bin/python3
 """Whole bakes of things that break: beside the first release, at ten times the size, and on two threads.
 
-Usage: breaking.py PROGRAM [FIRST_RELEASE]. Without the second program, it is built from git. Prints Markdown tables.
+Usage: breaking.py PROGRAM [FIRST_RELEASE]. Without the second program, it is built from git.
+Prints Markdown tables.
 """
 
 import json
@@ -20,7 +21,7 @@ FIRST_RELEASE = "e068bee"
 RUNS = 3
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
     wall: float
     cpu: float
@@ -58,7 +59,7 @@ def bake_once(program: str, scene: Scene | Path | str, threads: int) -> Cost:
 def best_in_turn(*bakes: tuple[str, Scene | Path | str, int], runs: int = RUNS) -> list[Cost]:
     """The bakes take turns, so that a busy spell on the machine does not fall on one alone."""
     rounds = [[bake_once(*bake) for bake in bakes] for _ in range(runs)]
-    return [min(costs, key=lambda cost: cost.wall) for costs in zip(*rounds)]
+    return [min(costs[index] for costs in rounds) for index in range(len(bakes))]
 
 
 def wall(shards: int) -> Scene:

@@ -47,7 +47,7 @@ def compare_debris(program: str, scene: Path) -> None:
 def main() -> None:
     print("| Example | Pieces | Plays (s) | Threads | Bakes (s) | CPU (s) | Times faster than it plays |")
     print("|---" * 7 + "|")
-    for name in ("wall_breach", "vase", "glass_pane", "column"):
+    for name in ("house", "wall_breach", "vase", "glass_pane", "column"):
         for threads in (1, 2) if name == "wall_breach" else (2,):
             print_row(name, threads, bake(sys.argv[1], EXAMPLES / f"{name}.json", threads))
         if name == "wall_breach":

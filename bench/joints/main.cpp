@@ -147,7 +147,7 @@ void compare(double load, const std::vector<Contender>& peers) {
 } // namespace
 } // namespace rv::bench
 
-int main(int argc, char** /*argv*/) {
+int main(int argc, char** /*argv*/) try {
     using namespace rv::bench;
     std::vector<Contender> peers;
     if (argc == 1) {
@@ -169,4 +169,7 @@ int main(int argc, char** /*argv*/) {
     for (const double load : {0.0, 200.0, 4000.0}) {
         compare(load, peers);
     }
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "bench_joints: %s\n", error.what());
+    return 1;
 }

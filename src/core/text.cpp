@@ -89,4 +89,16 @@ std::string lowerCase(std::string_view text) {
     return result;
 }
 
+bool isDeviceName(std::string_view name) {
+    std::string stem = lowerCase(name.substr(0, name.find('.')));
+    stem.erase(stem.find_last_not_of(' ') + 1);
+    if (stem.starts_with("com") || stem.starts_with("lpt")) {
+        const std::string port = stem.substr(3);
+        return (port.size() == 1 && port[0] >= '0' && port[0] <= '9') || port == "¹" || port == "²" ||
+               port == "³";
+    }
+    return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul" || stem == "conin$" ||
+           stem == "conout$";
+}
+
 } // namespace rv

@@ -50,4 +50,7 @@ std::string concat(const Parts&... parts) {
     return text;
 }
 
+/// Whether Windows opens a device for this file name, whatever follows its first dot.
+bool isDeviceName(std::string_view name);
+
 } // namespace rv

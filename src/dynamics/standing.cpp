@@ -107,6 +107,7 @@ std::vector<Standing> measureStanding(const Model& model) {
         look();
     }
     std::vector<Standing> standings;
+    standings.reserve(worst.size());
     for (const auto& [body, standing] : worst) {
         standings.push_back(standing);
     }

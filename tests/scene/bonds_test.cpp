@@ -207,7 +207,7 @@ TEST_CASE("A house that is cut to a size is the same in one body and in four") {
     const Built one = buildText(whole, {}, folder.path());
     const Built four = buildText(
         concat(R"({"bodies": [)", bodies, R"(], "bonds": [{"between": ["*", "*"]}]})"), {}, folder.path());
-    CHECK(one.warnings + four.warnings == "");
+    CHECK((one.warnings + four.warnings).empty());
     requireSameStructure(one, four);
     forEachMachine([&] { requireSameStructure(one, buildText(whole, {}, folder.path())); });
 

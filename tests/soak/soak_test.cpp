@@ -75,4 +75,8 @@ TEST_CASE("180 more random scenes bake, verify and gain no energy", "[slow]") {
     bakeRandomScene(GENERATE(range(20, 200)));
 }
 
+TEST_CASE("4,800 more, which are only run when asked for", "[.long]") {
+    bakeRandomScene(GENERATE(range(200, 5000)));
+}
+
 } // namespace rv::test

@@ -1,7 +1,5 @@
 #include "dynamics/bonds/bonds.hpp"
 
-#include "core/parallel.hpp"
-#include "dynamics/bonds/fragments.hpp"
 #include "dynamics/bonds/load_case.hpp"
 #include "dynamics/bonds/weighing.hpp"
 
@@ -10,31 +8,6 @@
 
 namespace rv::sim {
 namespace {
-
-/// Fewer pieces in all are not worth handing to other threads.
-constexpr std::size_t fewestPiecesForThreads = 64;
-
-Load scaled(const Load& load, double factor) {
-    return {load.force * factor, load.torque * factor};
-}
-
-Load sumOf(const Load& a, const Load& b) {
-    return {a.force + b.force, a.torque + b.torque};
-}
-
-/// Calls `work(index)` for each of the clusters.
-void forEachCluster(std::span<Cluster* const> clusters, const std::function<void(std::size_t)>& work) {
-    std::size_t pieces = 0;
-    for (const Cluster* cluster : clusters) {
-        pieces += cluster->pieces.size();
-    }
-    parallelFor(clusters.size(), pieces < fewestPiecesForThreads ? clusters.size() + 1 : 1,
-                [&](std::size_t begin, std::size_t end) {
-                    for (std::size_t index = begin; index < end; ++index) {
-                        work(index);
-                    }
-                });
-}
 
 /// What a fragment remembers of the cluster that it was part of.
 Cluster heirOf(const Cluster& whole, const Group& fragment, double time) {
@@ -195,20 +168,6 @@ Breakage Bonds::breakByKicks(const Bodies& bodies, std::span<const Vec3> kicks, 
     return breakage;
 }
 
-/// A body that has left no longer bears on it. One that has fallen asleep does.
-void Bonds::forgetBearings(const Bodies& bodies, Cluster& cluster, double time) const {
-    const double window = graph_.pieces[cluster.pieces[0]].build.loadTime(0);
-    std::erase_if(cluster.bearings, [&](Bearing& bearing) {
-        const double absence = time - std::max(bearing.until, cluster.weighedAt);
-        if (bodies.activity[bearing.other] == Activity::asleep) {
-            bearing.until = time;
-        } else if (absence > 0) {
-            bearing.load = scaled(bearing.load, 1 / (1 + absence / window));
-        }
-        return time - bearing.until > window;
-    });
-}
-
 Breakage Bonds::breakByWeight(const Bodies& bodies, double time) {
     std::vector<Cluster*> due;
     for (auto& [id, cluster] : clusters_) {
@@ -251,124 +210,6 @@ Breakage Bonds::breakByWeight(const Bodies& bodies, double time) {
         }
     }
     return breakage;
-}
-
-std::optional<Load> Bonds::blowOf(const Bodies& bodies, const Touch& touch) const {
-    const Build& build = graph_.pieces[touch.piece].build;
-    const Footprint& footprint = touch.footprint;
-    const double loadTime = build.loadTime(footprint.speed);
-    // A touch that goes on through the step is a force already.
-    const double duration = std::min(build.loadTime(footprint.approach), std::max(loadTime, touch.step));
-    Vec3 force = touch.impulse / duration;
-    if (touch.intrusion > 0) {
-        const double ofItsMass = bodies.rigid[touch.other].mass * footprint.approach / loadTime;
-        force = footprint.normal *
-                std::max(ofItsMass, graph_.pieces[touch.piece].safeForce * touch.intrusion * touch.intrusion);
-    } else if (loadTime > tuning::bonds.restingTime * build.loadTime(0) || force == Vec3{}) {
-        return std::nullopt;
-    }
-    const Motion piece = bodies.pieceMotion(touch.piece);
-    const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
-    return Load{rotate(back, force),
-                rotate(back, cross(footprint.point - piece.position, force) + touch.twist / duration)};
-}
-
-/// A blow may be spread over several steps.
-Load Bonds::recentOn(const Touch& touch, double time) const {
-    const PieceState& state = graph_.pieces[touch.piece];
-    const double elapsed = time + touch.step - state.recentAt;
-    return scaled(state.recent,
-                  std::clamp(1 - elapsed / state.build.loadTime(touch.footprint.speed), 0.0, 1.0));
-}
-
-Breakage Bonds::breakByBlows(const Bodies& bodies, std::span<const Touch> touches, double time) {
-    struct Impact {
-        std::map<std::uint32_t, Load> loads;
-        const Touch* hardest = nullptr;
-        double hardestForce = 0;
-        std::vector<PieceLoad> jolts;
-    };
-    std::map<BodyId, Impact> byBody;
-    for (const Touch& touch : touches) {
-        const BodyId id = bodies.bodyOf(touch.piece);
-        const std::optional<Load> load =
-            bodies.activity[id] == Activity::keyframed ? std::nullopt : blowOf(bodies, touch);
-        if (load) {
-            Impact& impact = byBody[id];
-            Load& sum = impact.loads.try_emplace(touch.piece, recentOn(touch, time)).first->second;
-            sum = sumOf(sum, *load);
-            impact.hardest = length(load->force) >= impact.hardestForce ? &touch : impact.hardest;
-            impact.hardestForce = std::max(impact.hardestForce, length(load->force));
-        }
-    }
-    std::vector<Cluster*> struck;
-    std::vector<Impact*> impacts;
-    for (auto& [id, impact] : byBody) {
-        struck.push_back(&clusters_.at(id));
-        impacts.push_back(&impact);
-    }
-    forEachCluster(struck, [&](std::size_t index) {
-        Blow blow;
-        for (const auto& [piece, load] : impacts[index]->loads) {
-            blow.loads.push_back({piece, load});
-        }
-        impacts[index]->jolts = strike(graph_, *struck[index], std::move(blow), time);
-    });
-
-    Breakage breakage;
-    const auto breaks = [this](BodyId id) {
-        return clusters_.contains(id) && !clusters_.at(id).fragments.empty();
-    };
-    for (const auto& [id, impact] : byBody) {
-        const Touch& hit = *impact.hardest;
-        if (breaks(id)) {
-            crumbleFragments(graph_, clusters_.at(id), hit, time, breakage);
-        }
-        if (breaks(id) && bodies.isAwake(hit.other) && hit.otherIsFree && !breaks(hit.other)) {
-            throwFragments(graph_, clusters_.at(id), bodies, hit, impact.jolts,
-                           conjugate(toStart(bodies, id)), breakage);
-        }
-    }
-    for (const auto& entry : byBody) {
-        conclude(bodies, entry.first, time, breakage);
-    }
-    return breakage;
-}
-
-void Bonds::bear(const Bodies& bodies, std::span<const Touch> touches, double time) {
-    for (const Touch& touch : touches) {
-        const BodyId id = bodies.bodyOf(touch.piece);
-        PieceState& state = graph_.pieces[touch.piece];
-        const double end = time + touch.step;
-        if (const std::optional<Load> load = blowOf(bodies, touch)) {
-            state.recent = sumOf(recentOn(touch, time), *load);
-            state.recentAt = end;
-        }
-
-        std::vector<Bearing>& bearings = clusters_.at(id).bearings;
-        auto bearing = std::partition_point(bearings.begin(), bearings.end(), [&](const Bearing& each) {
-            return std::pair(each.other, each.hinge) < std::pair(touch.other, touch.hinge);
-        });
-        if (bearing == bearings.end() || bearing->other != touch.other || bearing->hinge != touch.hinge) {
-            bearing = bearings.insert(bearing, {.other = touch.other, .hinge = touch.hinge});
-        }
-        const double window = graph_.pieces[id].build.loadTime(0) + touch.step;
-        if (std::exchange(bearing->until, end) != end) {
-            bearing->load = scaled(bearing->load, 1 - touch.step / window);
-            bearing->patches.clear();
-        }
-        const Motion piece = bodies.pieceMotion(touch.piece);
-        const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
-        const auto placeOf = [&](Vec3 point) {
-            return model_.pieces[touch.piece].position - state.origin + rotate(back, point - piece.position);
-        };
-        bearing->load =
-            sumOf(bearing->load,
-                  aboutOrigin({rotate(back, touch.impulse) / window, rotate(back, touch.twist) / window},
-                              placeOf(touch.footprint.point)));
-        bearing->patches.push_back({touch.piece, placeOf(touch.footprint.center),
-                                    rotate(back, touch.footprint.normal), touch.footprint.area});
-    }
 }
 
 /// A bond that yields counts as broken, but is an event only when it parts.

@@ -3,6 +3,8 @@
 
 #include "dynamics/bonds/graph.hpp"
 
+#include <functional>
+
 namespace rv::sim {
 
 /// Another body that presses on a cluster.
@@ -47,16 +49,9 @@ struct Cluster {
 };
 
 /// Call it when bonds of the cluster have broken.
-inline void findFragments(BondGraph& graph, Cluster& cluster) {
-    cluster.hasCracked = cluster.isShaken = true;
-    cluster.weighed.clear();
-    for (const std::uint32_t piece : cluster.pieces) {
-        graph.pieces[piece].harmlessForce = 0;
-    }
-    cluster.fragments = graph.partsOf(cluster.pieces, true);
-    if (cluster.fragments.size() == 1) {
-        cluster.fragments.clear();
-    }
-}
+void findFragments(BondGraph& graph, Cluster& cluster);
+
+/// Calls `work(index)` for each of the clusters, on several threads if that is worth it.
+void forEachCluster(std::span<Cluster* const> clusters, const std::function<void(std::size_t)>& work);
 
 } // namespace rv::sim

@@ -7,6 +7,8 @@
 #include "dynamics/body/bodies.hpp"
 #include "dynamics/collision/index_set.hpp"
 
+#include <tuple>
+
 namespace rv::sim {
 
 /// What a body is to the solver.
@@ -39,7 +41,11 @@ struct Pace {
     std::uint32_t substeps = 0;
     double longestSubstep = 0; ///< s. It sets how stiff the constraints are, whatever the step.
 
-    auto operator<=>(const Pace&) const = default;
+    bool operator==(const Pace&) const = default;
+    bool operator<(const Pace& other) const {
+        return std::tie(level, substeps, longestSubstep) <
+               std::tie(other.level, other.substeps, other.longestSubstep);
+    }
 };
 
 struct Island {

@@ -15,16 +15,11 @@ std::string safeImageStem(std::string_view name) {
             stem += isPlain ? letter : '_';
         }
     }
-    // Windows takes these for devices, whatever the extension.
-    const std::string lower = lowerCase(stem);
-    const bool isDevice = lower == "con" || lower == "prn" || lower == "aux" || lower == "nul" ||
-                          (lower.size() == 4 && (lower.starts_with("com") || lower.starts_with("lpt")) &&
-                           lower[3] >= '0' && lower[3] <= '9');
-    if (stem.empty() || isDevice) {
+    if (stem.empty() || isDeviceName(stem)) {
         return "image" + stem;
     }
     // A VAT's own textures are told by their endings, here and in other programs.
-    const auto has = [words = lower + '_'](const char* word) {
+    const auto has = [words = lowerCase(stem) + '_'](const char* word) {
         return words.find(word) != std::string::npos;
     };
     const bool looksLikeVat = has("_pos_") || has("_pos2_") || has("_rot_") || has("_col_") || has("_col2_");

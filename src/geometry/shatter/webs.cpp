@@ -6,7 +6,7 @@
 namespace rv {
 namespace {
 
-constexpr double coreShare = 0.02;   ///< Of the solid's diagonal.
+constexpr double hubShare = 0.02;    ///< Of the solid's diagonal.
 constexpr double circleShare = 0.05; ///< Likewise, for the circle of seeds.
 constexpr std::size_t paneSamples = 64;
 constexpr double wedgesPerRootPiece = 0.9;
@@ -65,7 +65,7 @@ std::vector<Web> placeWebs(const ClosedSolid& solid, const RayCaster& caster, Ve
         const Blow blow = settings.blows.empty() ? Blow{} : settings.blows[webs.size()];
         webs.push_back({center,
                         blow.normal ? normalized(*blow.normal) : paneNormal(sampler, center, Random(0)),
-                        coreShare * length(sampler.bounds().size())});
+                        hubShare * length(sampler.bounds().size())});
     }
     return webs;
 }
