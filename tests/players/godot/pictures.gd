@@ -26,7 +26,16 @@ func _initialize() -> void:
 		await check_cut_faces()
 		await check_copies()
 	print("finished in ", RenderingServer.get_current_rendering_method())
+	if Engine.is_editor_hint():
+		await leave_editor()
 	quit()
+
+
+## An editor that a script tells to quit may crash in a thread that is still reading the project.
+func leave_editor() -> void:
+	while Engine.get_singleton("EditorInterface").get_resource_filesystem().is_scanning():
+		await process_frame
+	OS.kill(OS.get_process_id())
 
 
 func build_stage() -> void:

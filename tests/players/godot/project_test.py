@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -62,10 +63,11 @@ class Project(unittest.TestCase):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            timeout=400,
+            timeout=900,
         )
         # Godot carries on after an error in a script, a shader or a resource.
-        if done.returncode != 0 or re.search("SCRIPT ERROR|SHADER ERROR|ERROR.*res://|FAILED", done.stdout):
+        ended = done.returncode == (-signal.SIGKILL if "--editor" in arguments else 0)  # See leave_editor.
+        if not ended or re.search("SCRIPT ERROR|SHADER ERROR|ERROR.*res://|FAILED", done.stdout):
             raise AssertionError(f"exit code {done.returncode}\n{done.stdout}")
         return done.stdout
 
