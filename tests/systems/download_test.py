@@ -44,7 +44,8 @@ class Download(unittest.TestCase):
         for file in ("players/vat_core.glsl", "examples/vase.json", "examples/models/vase.obj", "LICENSE"):
             self.assertEqual((self.top / file).read_bytes(), (PROJECT / file).read_bytes())
         for page in [self.top / "README.md", *self.top.glob("docs/**/*.md")]:
-            for link in re.findall(r"\]\((?!\w+:|#)([^)#]+)", page.read_text("utf-8")):
+            prose = re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+            for link in re.findall(r"\]\((?!\w+:|#)([^)#]+)", prose):
                 self.assertTrue((page.parent / link).exists(), f"{page.name} links to {link}")
 
     def test_it_has_the_notice_of_each_library(self):
