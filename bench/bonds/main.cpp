@@ -24,9 +24,9 @@ constexpr std::string_view wall = R"(
 
 /// Three storeys of slabs on columns, and a ball that takes out one side of the ground floor.
 constexpr std::string_view building = R"(
-    {"name": "columns", "shape": {"box": [0.4, 3, 0.4]}, "position": [0, 4.7, 0], "material": "concrete",
+    {"name": "columns", "shape": {"box": [0.4, 3, 0.4]}, "position": [-3.6, 1.5, -1.8], "material": "concrete",
      "grid": {"count": [3, 3, 2], "spacing": [3.6, 3.2, 3.6]}, "fracture": {"pieces": 10}, "bonds": {"strength": 3e6}},
-    {"name": "slabs", "shape": {"box": [8, 0.2, 4.4]}, "position": [0, 6.3, 0], "material": "concrete",
+    {"name": "slabs", "shape": {"box": [8, 0.2, 4.4]}, "position": [0, 3.1, 0], "material": "concrete",
      "grid": {"count": [1, 3, 1], "spacing": [0, 3.2, 0]}, "fracture": {"pieces": 120}, "bonds": {"strength": 3e6}},
     {"shape": {"sphere": 0.8}, "material": "steel", "position": [-14, 0.9, 1.8], "velocity": [15, 4.5, 0]})";
 
