@@ -17,7 +17,7 @@ Path writeGltfWearing(const TempFolder& folder, const char* material) {
     primitive["material"] = 0;
     primitive["attributes"]["TEXCOORD_0"] = draft.accessor(std::vector<float>(6, 0), 2);
     primitive["attributes"]["TEXCOORD_1"] = draft.accessor(std::vector<float>(6, 0.25F), 2);
-    draft.json["materials"] = {Json::parse(material)};
+    draft.json["materials"] = Json::array({Json::parse(material)});
     draft.json["textures"] = Json::parse(R"([{"source": 0, "sampler": 0}, {"source": 1}, {"source": 2}])");
     draft.json["samplers"] = Json::parse(R"([{"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}])");
     draft.json["images"] = Json::parse(R"([{"uri": "%30.png"}, {"uri": "1.png"}, {"uri": "absent.png"}])");
