@@ -198,6 +198,7 @@ private:
         std::vector<std::uint32_t> names = borderOf(wall);
         const auto onBorder = static_cast<std::uint32_t>(names.size());
         std::vector<Vec3> flat;
+        flat.reserve(names.size());
         for (const std::uint32_t point : names) {
             flat.push_back(multiplyEach(transposed(axes) * (facets_.points[point] - origin), {1, 1, 0}));
         }
