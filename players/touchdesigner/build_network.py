@@ -41,8 +41,8 @@ class Network:
     def __init__(self, holder: Any, folder: Path) -> None:
         self.folder = folder
         self.data = json.loads((folder / "data" / f"{NAME}_data.json").read_text(encoding="utf-8"))[0]
-        # Names in another script would all come out as underscores, and replace each other's networks.
-        own = "vat_" + plain(NAME) + ("" if NAME.isascii() else f"_{zlib.crc32(NAME.encode()):08x}")
+        # The checksum keeps bakes such as "wall-a" and "wall_a" from replacing each other's networks.
+        own = "vat_" + plain(NAME) + ("" if plain(NAME) == NAME else f"_{zlib.crc32(NAME.encode()):08x}")
         self.comp = holder.op(own) or holder.create(td.baseCOMP, own)
         self.rows: dict[int, int] = {}
         self.images: dict[str, Any] = {}

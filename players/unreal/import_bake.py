@@ -5,6 +5,7 @@ updates the same assets, and keeps what you have set on the material instances.
 """
 import json
 import re
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,9 @@ def asset_name(text: str) -> str:
     return re.sub(r"\W", "_", text)
 
 
-DESTINATION = "/Game/VAT/" + asset_name(NAME)
+# The checksum keeps bakes such as "wall-a" and "wall_a" from replacing each other's assets.
+SUFFIX = "" if asset_name(NAME) == NAME else f"_{zlib.crc32(NAME.encode()):08x}"
+DESTINATION = "/Game/VAT/" + asset_name(NAME) + SUFFIX
 
 
 def configure(target: Any, **properties: Any) -> Any:

@@ -9,6 +9,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 RIGIDVAT = sys.argv.pop(1)
 NAME = "a #b 'c' é$(x)"
+ALIKE = ["wall_a", "wall-a", "wall a"]
 SLOTS = ["tiles: é #1", "metal", "lattice", "glass"]
 
 
@@ -18,12 +19,12 @@ class Case(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
 
-    def bake(self, *settings, scene="cubes"):
+    def bake(self, *settings, scene="cubes", name=NAME):
         command = [RIGIDVAT, "bake", TESTS / f"fixtures/{scene}.json", "-o", self.folder]
-        for setting in (f"name={json.dumps(NAME)}", f"output.target={self.target}", *settings):
+        for setting in (f"name={json.dumps(name)}", f"output.target={self.target}", *settings):
             command += ["--set", setting]
         subprocess.run(command, check=True, capture_output=True)
-        self.data = json.loads((self.folder / f"data/{NAME}_data.json").read_text(encoding="utf-8"))[0]
+        self.data = json.loads((self.folder / f"data/{name}_data.json").read_text(encoding="utf-8"))[0]
 
     def assert_compiles(self, source, stage, *flags):
         file = self.folder / f"shader.{stage}"

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from mock_td import TouchDesigner
-from sample import NAME, TESTS, Case
+from sample import ALIKE, NAME, TESTS, Case
 
 IMPORTED = ["glass", "lattice", "tiles_____1", "metal"]
 
@@ -28,14 +28,14 @@ def vectors(mat):
 class SetUp(Case):
     target = "touchdesigner"
 
-    def run_script(self, td):
+    def run_script(self, td, name=NAME):
         """As from the DAT that dragging the file in makes. Gives the COMP, and the MAT of each part."""
-        script = self.folder / f"touchdesigner/{NAME}_setup.py"
+        script = self.folder / f"touchdesigner/{name}_setup.py"
         dat = td.op("script") or td.root.create("textDAT", "script")
         dat.par.file.val = str(script)
         sys.modules["td"] = td
         exec(script.read_text(encoding="utf-8"), {"me": dat})
-        (comp,) = [child for child in td.root.children if child is not dat]
+        comp = td.root.children[-1]
         return comp, [part.par.material.eval() for part in comp.findChildren(type="geometryCOMP")]
 
     def test_each_part_wears_its_material_in_both_builds(self):
@@ -89,9 +89,19 @@ class SetUp(Case):
         names = sorted(child.name for child in comp.children)
         self.bake("frames=20")
         comp, (mat, *_) = self.run_script(td)
+        self.assertEqual(td.root.children, [td.op("script"), comp])
         self.assertEqual(sorted(child.name for child in comp.children), names)
         self.assertEqual([comp.op("camera").par.tx.val, *vectors(mat)["uFrame"]], [7, 210])
         self.assertEqual(vectors(mat)["uFrameCount"], [20])
+
+    def test_bakes_with_like_names_have_a_network_each(self):
+        td = TouchDesigner(2025, IMPORTED)
+        networks = []
+        for name in ALIKE:
+            self.bake(name=name)
+            networks.append(self.run_script(td, name)[0].name)
+        self.assertEqual(len(set(networks)), len(ALIKE))
+        self.assertEqual(networks[0], "vat_wall_a")
 
 
 unittest.main()

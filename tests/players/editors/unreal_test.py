@@ -5,7 +5,7 @@ import sys
 import unittest
 
 import mock_unreal as unreal
-from sample import NAME, SLOTS, Case
+from sample import ALIKE, NAME, SLOTS, Case
 
 sys.modules["unreal"] = unreal
 VERTEX_ONLY = ("PreSkinnedPosition", "PreSkinnedNormal")
@@ -57,8 +57,8 @@ class Import(Case):
         unreal.editor.assets.clear()
         unreal.editor.slots = SLOTS[::-1]
 
-    def run_script(self):
-        runpy.run_path(str(self.folder / f"unreal/{NAME}_import.py"))
+    def run_script(self, name=NAME):
+        runpy.run_path(str(self.folder / f"unreal/{name}_import.py"))
         self.assertTrue(all(asset.saved for asset in unreal.editor.assets.values()))
         self.assertEqual(unreal.editor.console, {unreal.INTERCHANGE: 1})
         return assets("StaticMesh")[0]
@@ -128,6 +128,14 @@ class Import(Case):
         )
         self.assertIs(worn(mesh)["glass"], mine)
         self.assertEqual(defaults(worn(mesh)["metal"].parent)["Clip Last"], 19)
+
+    def test_bakes_with_like_names_have_a_folder_each(self):
+        for name in ALIKE:
+            self.bake(name=name)
+            self.run_script(name)
+        folders = {path.rsplit("/", 1)[0] for path in unreal.editor.assets}
+        self.assertEqual(len(folders), len(ALIKE))
+        self.assertIn("/Game/VAT/wall_a", folders)
 
 
 unittest.main()
