@@ -43,3 +43,14 @@ function(rigidvat_layer name)
   rigidvat_layer_settings(rigidvat_${name})
   target_link_libraries(rigidvat_${name} PUBLIC ${LAYER_USES} PRIVATE ${LAYER_LIBRARIES})
 endfunction()
+
+# rigidvat_list_files(LAYER FOLDER KIND) writes KIND_list.inc for the layer to include, with a line
+# RIGIDVAT_KIND(NAME) for each FOLDER/NAME.cpp.
+function(rigidvat_list_files layer folder kind)
+  file(GLOB lines CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${folder}/*.cpp)
+  string(TOUPPER RIGIDVAT_${kind} macro)
+  list(TRANSFORM lines REPLACE "(.*)\\.cpp" "${macro}(\\1)\n")
+  list(JOIN lines "" text)
+  file(CONFIGURE OUTPUT generated/${kind}_list.inc CONTENT "${text}")
+  target_include_directories(rigidvat_${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()

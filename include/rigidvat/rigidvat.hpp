@@ -87,6 +87,8 @@ struct BakeResult {
 };
 
 /// A checked scene with its models loaded and fractured. Copies are cheap and independent.
+/// One whose keys show that it cannot be baked is refused by `bake` at once, and is fractured only if it is
+/// simulated or asked about.
 class RIGIDVAT_API Scene {
 public:
     /// Each override is "key.path=value", as after `--set`. A scene with several variants needs one named,

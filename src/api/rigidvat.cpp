@@ -1,5 +1,7 @@
 #include "api/adapters.hpp"
+#include "api/deferred_source.hpp"
 #include "bake/bake.hpp"
+#include "bake/dry_run.hpp"
 #include "core/parallel.hpp"
 #include "source/reel.hpp"
 #include "source/version.hpp"
@@ -25,46 +27,41 @@ BakeResult bakeSource(const rv::Source& source, const rv::Path& folder, const rv
     });
 }
 
-/// The file no longer tells the whole story, so a bake must not name it as its source.
-rv::Source detachedFromFile(rv::Source source) {
-    source.file.clear();
-    source.provenance.inputs.clear();
-    return source;
-}
-
 } // namespace
 
-struct Scene::State {
-    rv::Source source;
+struct Scene::State : rv::api::DeferredSource {
+    using DeferredSource::DeferredSource;
+
+    const rv::Source& source(const rv::SceneCheck& checkFirst = {}) const {
+        return *withPublicErrors([&] { return &get(checkFirst); });
+    }
 };
 
 Scene Scene::load(const std::filesystem::path& file, const std::vector<std::string>& overrides,
                   const std::string& variant) {
     return withPublicErrors(
-        [&] { return Scene(std::make_shared<State>(State{rv::loadSource(file, overrides, variant)})); });
+        [&] { return Scene(std::make_shared<State>(rv::openScene(file, overrides), variant)); });
 }
 
 Scene Scene::parse(std::string json, const std::filesystem::path& folder) {
-    return withPublicErrors([&] {
-        return Scene(std::make_shared<State>(
-            State{rv::loadSource(rv::openSceneText(std::move(json), folder, {}), {})}));
-    });
+    return withPublicErrors(
+        [&] { return Scene(std::make_shared<State>(rv::openSceneText(std::move(json), folder, {}), "")); });
 }
 
 std::size_t Scene::pieceCount() const {
-    return state_->source.model.bakedCount;
+    return state_->source().model.bakedCount;
 }
 
 std::size_t Scene::frameCount() const {
-    return state_->source.takes().timeline.frames();
+    return state_->source().takes().timeline.frames();
 }
 
 double Scene::fps() const {
-    return state_->source.model.timing.fps;
+    return state_->source().model.timing.fps;
 }
 
 std::vector<Clip> Scene::clips() const {
-    const rv::Takes takes = state_->source.takes();
+    const rv::Takes takes = state_->source().takes();
     std::vector<Clip> clips;
     clips.reserve(takes.timeline.clips.size());
     for (const rv::NamedRange& clip : takes.timeline.clips) {
@@ -77,30 +74,23 @@ void Scene::addForce(Force force) {
     if (!force) {
         throw Error(static_cast<int>(rv::Fault::input), "addForce was given an empty function");
     }
-    auto changed = std::make_shared<State>(State{detachedFromFile(state_->source)});
-    const std::shared_ptr<const rv::Force> added = rv::api::adaptForce(std::move(force));
-    changed->source.model.forces.push_back(added);
-    if (changed->source.merged) {
-        for (rv::Model& later : changed->source.merged->laterModels) {
-            later.forces.push_back(added);
-        }
-    }
-    state_ = std::move(changed);
+    state_ = std::make_shared<State>(*state_, rv::api::adaptForce(std::move(force)));
 }
 
 BakeResult Scene::bake(const std::filesystem::path& folder) const {
-    return bakeSource(state_->source, folder, {});
+    return bakeSource(state_->source(rv::checkBakeAsStated), folder, {});
 }
 
 BakeResult Scene::bake(const std::filesystem::path& folder, const Motion& motion) const {
     if (!motion) {
         throw Error(static_cast<int>(rv::Fault::input), "bake was given an empty function for its motion");
     }
-    if (state_->source.merged) {
+    rv::Source source = state_->source(rv::checkOutputAsStated);
+    if (source.merged) {
         throw Error(static_cast<int>(rv::Fault::input),
                     "bake was given one motion for a scene that merges its variants; load one of them");
     }
-    rv::Source source = detachedFromFile(state_->source);
+    rv::api::detachFromFile(source);
     for (rv::Piece& piece : source.model.pieces) {
         piece.drive = rv::Drive::keyframed; // So that the encoder assumes nothing of their scale.
     }
@@ -109,7 +99,7 @@ BakeResult Scene::bake(const std::filesystem::path& folder, const Motion& motion
 
 struct Simulation::State {
     explicit State(const Scene& running)
-        : scene(running), reel(scene.state_->source.takes(), false), poses(scene.pieceCount()) {}
+        : scene(running), reel(scene.state_->source().takes(), false), poses(scene.pieceCount()) {}
 
     Scene scene; ///< Keeps the models alive.
     rv::Reel reel;

@@ -3,7 +3,7 @@
 #include "bake/write/write_vat.hpp"
 #include "dynamics/simulator.hpp"
 #include "engines/engine.hpp"
-#include "scene/build_model.hpp"
+#include "scene/asked_for.hpp"
 #include "scene/contents.hpp"
 #include "stored/timeline_json.hpp"
 
@@ -48,12 +48,18 @@ Json marginsAsJson(std::span<const Standing> standings) {
 
 } // namespace
 
-void checkOutputAsStated(const Scene& scene) {
+void checkOutputAsStated(const Scene& scene, std::uint64_t frames) {
     const encoding::TargetTraits& traits = traitsOf(scene.output.target);
     encoding::checkSettings(scene.output, traits);
     if (const std::uint64_t pieces = piecesAskedFor(scene); pieces > 0) {
-        encoding::planLayout(pieces, scene.contents->world.timing.frames, scene.output, traits);
+        encoding::planLayout(pieces, frames, scene.output, traits);
     }
+    checkBakedTriangles(trianglesAskedFor(scene));
+}
+
+void checkBakeAsStated(const Scene& scene, std::uint64_t frames) {
+    checkOutputAsStated(scene, frames);
+    checkDuration(scene.contents->world.timing, asksForContacts(scene));
 }
 
 void checkBakeable(const Source& source) {

@@ -6,9 +6,11 @@
 
 namespace rv {
 
-/// Refuses output settings that cannot be played, and more shards than the target's textures can hold, from
-/// the scene's keys alone: a SceneCheck.
-void checkOutputAsStated(const Scene& scene);
+/// Refuses output settings that cannot be played, more shards than the target's textures can hold, and too
+/// many triangles, without cutting anything: a SceneCheck.
+void checkOutputAsStated(const Scene& scene, std::uint64_t frames);
+/// That, and too long a simulation.
+void checkBakeAsStated(const Scene& scene, std::uint64_t frames);
 
 /// Refuses all that a bake would refuse before its first frame.
 void checkBakeable(const Source& source);

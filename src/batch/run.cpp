@@ -37,7 +37,7 @@ void bakeOrSkip(Job& job, const BatchRequest& request, const ProgressObserver& p
         outcome.skipped = outcome.manifest.has_value();
     }
     if (!outcome.skipped) {
-        const Source source = loadSource(*job.scene, job.variant.id, checkOutputAsStated);
+        const Source source = loadSource(*job.scene, job.variant.id, checkBakeAsStated);
         job.scene.reset();
         outcome.manifest = bake(source, request.folder, progress, {}, {}, &outcome.stageTimes);
     }
@@ -46,7 +46,7 @@ void bakeOrSkip(Job& job, const BatchRequest& request, const ProgressObserver& p
 /// The page is always written under the same lock as its bake is made or found current.
 void bakeOrSkipWithPreview(Job& job, const BatchRequest& request, const ProgressObserver& progress,
                            JobOutcome& outcome) {
-    const Source source = loadSource(*job.scene, job.variant.id, checkOutputAsStated);
+    const Source source = loadSource(*job.scene, job.variant.id, checkBakeAsStated);
     const Takes takes = source.takes();
     const PageExtras extras{
         .model = &source.model, .overlays = request.overlays ? &takes : nullptr, .live = request.live};

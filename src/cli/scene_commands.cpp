@@ -51,7 +51,7 @@ int runCheck(const Arguments& arguments, Console& console) {
     for (const Variant& variant :
          arguments.variant.empty() ? bakesOf(scene) : std::vector<Variant>{{arguments.variant}}) {
         os::stopIfInterrupted();
-        Source source = loadSource(scene, variant.id, checkOutputAsStated);
+        Source source = loadSource(scene, variant.id, checkBakeAsStated);
         checkBakeable(source);
         const std::vector<Standing> standings = checkStanding(source);
         console.warn(sceneLabel(source.file, source.scene.variant), source.warnings);

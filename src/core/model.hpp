@@ -14,11 +14,16 @@
 
 namespace rv {
 
+/// As Triangle, among no more than 256 points.
+using SmallTriangle = std::array<std::uint8_t, 3>;
+
 /// The convex hull of `points`, grown by `radius`. One point makes a sphere and two a capsule; more make a
 /// polyhedron, whose radius is 0.
 struct ConvexPart {
     std::vector<Vec3> points;
     double radius = 0;
+    /// The surface of the hull, if it was at hand and has few enough points. It spares finding that again.
+    std::vector<SmallTriangle> triangles{};
 };
 
 /// Geometry that pieces share, in the axes in which it was modelled, with its centre of mass at the origin.

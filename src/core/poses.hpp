@@ -1,6 +1,7 @@
 // The one interface between motion and encoding: poses, frame by frame.
 #pragma once
 
+#include "core/aligned_vector.hpp"
 #include "core/math.hpp"
 #include "core/mesh.hpp"
 #include "core/timing.hpp"
@@ -19,7 +20,7 @@ constexpr std::size_t paddedCount(std::size_t count) {
 }
 
 struct Vec3Column {
-    std::vector<double> x, y, z;
+    AlignedVector<double> x, y, z;
 
     explicit Vec3Column(std::size_t count = 0) : x(paddedCount(count)), y(x.size()), z(x.size()) {}
     Vec3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
@@ -31,7 +32,7 @@ struct Vec3Column {
 };
 
 struct QuatColumn {
-    std::vector<double> x, y, z, w;
+    AlignedVector<double> x, y, z, w;
 
     explicit QuatColumn(std::size_t count = 0)
         : x(paddedCount(count)), y(x.size()), z(x.size()), w(x.size(), 1) {}
@@ -61,8 +62,9 @@ struct Poses {
     /// The rotation vector swept since the previous frame, in radians, whole turns included. It tells the
     /// encoder which way round a piece went and how often, so it need only be good to a fraction of a turn.
     Vec3Column turn;
-    std::vector<double> scale; ///< 0 or more.
+    AlignedVector<double> scale; ///< 0 or more.
     std::vector<Color> color;
+    bool keepsColors = false; ///< A promise that every frame of the take has these colours.
 };
 
 using PoseObserver = std::function<void(const Poses&)>;
@@ -81,6 +83,9 @@ public:
     virtual const Poses& next(const PoseObserver& between) = 0;
 
     const Poses& next() { return next({}); }
+
+    /// Says that no more frames are wanted and the last is done with, so that memory can be given back.
+    virtual void close() {}
 };
 
 } // namespace rv

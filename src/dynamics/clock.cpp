@@ -96,6 +96,7 @@ std::uint32_t Clock::levelWithin(double limit) const {
 void Clock::advance(std::uint32_t level) {
     ++momentNumber_;
     position_ = positionAfter(level);
+    now_ = timeOf(position_);
     if (position_ == positionsInTick) {
         beginTick();
     }

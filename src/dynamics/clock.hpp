@@ -16,9 +16,11 @@ public:
 
     explicit Clock(const Model& model);
 
-    double now() const { return timeOf(position_); }
+    double now() const { return now_; }
     double tickStart() const { return tickStart_; }
     double tickEnd() const { return tickEnd_; }
+    /// s. The length of a tick that is not cut.
+    double wholeTick() const { return 1 / ticksPerSecond_; }
     bool startsTick() const { return position_ == 0; }
     /// Counts up from 1, to mark what was done at this moment ...
     std::uint64_t momentNumber() const { return momentNumber_; }
@@ -58,7 +60,7 @@ private:
 
     std::uint64_t wholeTicks_ = 0; ///< Those that have ended, were none cut.
     std::uint64_t firstMoment_ = 0, momentNumber_ = 1;
-    double tickStart_ = 0, tickEnd_ = 0;
+    double tickStart_ = 0, tickEnd_ = 0, now_ = 0;
     std::uint32_t position_ = 0; ///< Steps of the finest level into the tick.
 };
 

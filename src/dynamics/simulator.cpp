@@ -8,6 +8,7 @@
 #include "dynamics/report/track_poses.hpp"
 #include "dynamics/standing.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace rv {
@@ -15,11 +16,28 @@ namespace {
 
 constexpr std::array<double, 3> quarterPoints{0.25, 0.5, 0.75};
 
-void subtract(std::vector<double>& total, std::vector<double>& before, bool keep) {
+/// `change` may be `total`.
+void subtract(const AlignedVector<double>& total, AlignedVector<double>& before, bool keep,
+              AlignedVector<double>& change) {
     for (std::size_t i = 0; i < total.size(); ++i) {
         const double now = total[i];
-        total[i] = now - before[i];
+        change[i] = now - before[i];
         before[i] = keep ? now : before[i];
+    }
+}
+
+/// Whether the pieces to be shown are just the solver's bodies, with nothing laid over their motion.
+bool showsBareBodies(const Model& model) {
+    return model.bakedCount == model.pieces.size() && model.bonds.empty() && !model.kill &&
+           std::none_of(model.pieces.begin(), model.pieces.end(),
+                        [](const Piece& piece) { return piece.track || piece.life; });
+}
+
+void paint(const Model& model, Poses& poses) {
+    poses.keepsColors = true;
+    for (std::size_t piece = 0; piece < poses.count; ++piece) {
+        poses.color[piece] = model.pieces[piece].color;
+        poses.keepsColors = poses.keepsColors && !model.pieces[piece].life;
     }
 }
 
@@ -32,9 +50,11 @@ public:
         : whole_(model), bare_(model.debris.empty() ? std::nullopt : std::optional(sim::withoutBits(model))),
           model_(bare_ ? *bare_ : model), keepEvents_(keepEvents), world_(model_, keepEvents || bare_),
           tracks_(model_), lives_(world_), poses_(model_.bakedCount), turnSoFar_(model_.bakedCount),
-          firstShown_(model.timing.simulatedSpan(model.timing.frames).earliest) {
-        for (std::size_t piece = 0; piece < poses_.count; ++piece) {
-            poses_.color[piece] = model.pieces[piece].color;
+          firstShown_(model.timing.simulatedSpan(model.timing.frames).earliest),
+          showsBareBodies_(showsBareBodies(model_)) {
+        paint(model_, poses_);
+        if (showsBareBodies_) {
+            paint(model_, motions().poses());
         }
         if (bare_) {
             debris_.emplace(model, world_.state());
@@ -90,6 +110,8 @@ public:
     }
 
 private:
+    FlightBatch& motions() { return world_.state().bodies.motions; }
+
     /// `frame` is negative before the first baked one.
     const Poses& lookAtFrame(double frame, bool isWhole) {
         look(model_.timing.timeOf(frame), isWhole);
@@ -100,14 +122,20 @@ private:
     /// Simulates up to `time`. The next turn is counted from here if this `isWhole`.
     void look(double time, bool isWhole) {
         world_.advanceTo(time, [this](double began) { afterTick(began); });
-        world_.sample(time, poses_);
-        subtract(poses_.turn.x, turnSoFar_.x, isWhole);
-        subtract(poses_.turn.y, turnSoFar_.y, isWhole);
-        subtract(poses_.turn.z, turnSoFar_.z, isWhole);
-        tracks_.place(poses_, lastFrameTime_, time);
-        lives_.dress(poses_, time);
+        // In free flight, copying the poses would take half as long as working them out.
+        const bool inPlace = showsBareBodies_ && world_.isBetweenTicks();
+        Poses& poses = inPlace ? motions().poses() : poses_;
+        if (!inPlace) {
+            world_.sample(time, poses);
+        }
+        const Vec3Column& turns = inPlace ? motions().turns() : poses.turn;
+        subtract(turns.x, turnSoFar_.x, isWhole, poses.turn.x);
+        subtract(turns.y, turnSoFar_.y, isWhole, poses.turn.y);
+        subtract(turns.z, turnSoFar_.z, isWhole, poses.turn.z);
+        tracks_.place(poses, lastFrameTime_, time);
+        lives_.dress(poses, time);
         lastFrameTime_ = isWhole ? time : lastFrameTime_;
-        shown_ = debris_ ? &debris_->addTo(poses_, time, isWhole) : &poses_;
+        shown_ = debris_ ? &debris_->addTo(poses, time, isWhole) : &poses;
     }
 
     void afterTick(double began) {
@@ -132,6 +160,7 @@ private:
     Vec3Column turnSoFar_;     ///< By the last whole frame ...
     double lastFrameTime_ = 0; ///< ... whose time this is (s).
     double firstShown_;        ///< s. What moves before it is not seen to.
+    bool showsBareBodies_;
     StillnessWatch stillness_;
     std::uint32_t given_ = 0; ///< Frames so far.
 };

@@ -15,6 +15,8 @@ namespace rv {
 /// Refuses a model whose starting state asks for more steps or contacts than the limits allow, naming the
 /// key. It simulates nothing.
 void checkWork(const Model& model);
+/// The part of that which needs no pieces. Bonds and joints count as contacts.
+void checkDuration(const Timing& timing, bool hasContacts);
 
 /// Gives the poses of the baked pieces. A simulation that blows up throws, naming the piece and the frame.
 class Simulator : public PoseSource {

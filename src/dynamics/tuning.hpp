@@ -37,8 +37,11 @@ struct Pace {
     /// rad a step. Lever arms and inertia are fixed through a step, which errs in proportion to the turn. The
     /// errors of many bodies partly cancel, so the typical turn may grow with the root of their number.
     double turnOfOneBody = 0.01;
-    double turnOnSupport = 0.05;     ///< rad a step that is always allowed where scenery takes up the error.
-    double greatestTurn = 1;         ///< rad a step, of any body.
+    double turnOnSupport = 0.05; ///< rad a step that is always allowed where scenery takes up the error.
+    double greatestTurn = 1;     ///< rad a step, of any body.
+    /// m. A body's size times the square of its turn in a step, which is about how deep it can roll into
+    /// another.
+    double rollingError = 0.03;
     double shortestStep = 1.0 / 512; ///< Of a usual step. What is faster still cannot pass through anything.
 
     /// m. Bodies farther apart never share an island, however fast they close: the faster takes short steps
@@ -63,6 +66,15 @@ struct Touch {
     /// Sizes a tick. A faster body is paired only with what it meets on time, not with all that crosses its
     /// path.
     double swift = 0.5;
+    /// Slops that turning moves a surface in a step, from which the corner that rolls down next is looked
+    /// for.
+    double tumbling = 3;
+    /// Of what turning moves them, the share within which points that are not closing take part. A blow may
+    /// turn them back.
+    double reboundShare = 0.5;
+    /// m beyond which a step is not left to run one piece into another. See step/easing.hpp.
+    double visibleOverlap = 0.015;
+    unsigned easingRounds = 3; ///< What is eased out of one piece may go into the next.
     /// A cylinder is round while the sine of its tilt from lying flat is below the first, and a prism beyond
     /// the second. A sudden change between the two would keep a heap of discs astir.
     double roundTilt = 0.15, facetedTilt = 0.5;
@@ -87,8 +99,12 @@ struct Contact {
     /// The most that a pinned body carries, in multiples of its mass in the solver. See solver/ballast.hpp.
     double greatestBurden = 10;
     double ballastTime = 0.1; ///< s in which ballast fades. Each change makes the contacts settle anew.
-    /// Of an island's kinetic energy, the most that one step takes back. More would show as a jolt.
+    /// The share by which taking back energy may leave an island below the kinetic energy that it began its
+    /// step with. More would show as a jolt.
     double mostShed = 0.1;
+    /// The share by which a lone body may gain energy. That of a top or a wheel wavers, and to take back only
+    /// its rises would slow it down.
+    double wavering = 0.1;
 };
 
 /// How joints and welds hold. See solver/joints/mechanism.hpp and solver/welds.hpp.
@@ -171,9 +187,10 @@ struct Bonds {
     double crumblingLoad = 2; ///< Times its weight, with which a fresh chip can be pushed by its parent ...
     double crumblingTime = 4; ///< ... for this many of the blow's load times. See bonds/fragments.hpp.
 
-    /// A chip that has crumbled into its parent would be left poking through it. So it is always asked to
-    /// come out by so many slops more, which eases it free, and cannot split the parent if it is pinched.
+    /// A chip that has crumbled into its parent would be left poking through it. So it is asked to come
+    /// out by so many slops more, which eases it free, and cannot split the parent if it is pinched.
     double easingSlops = 2;
+    double easingTime = 1; ///< s for which it is asked.
     /// Two materials meet in a bed of mortar or putty, which has this share of their stiffness. A slab that
     /// was clamped to its walls would crack them as it sagged.
     double seamStiffness = 0.1;
@@ -183,6 +200,9 @@ struct Bonds {
     /// Of the room that a harmless blow left, the share within which later ones there are not worked out.
     /// They may come from another side.
     double trustedRoom = 0.5;
+    /// Of their strength, that the bonds far from a blow are taken to have left, in a cluster that has
+    /// cracked. Its worst bond holds some sliver at the rim of a hole, which a far blow does not load.
+    double farRoom = 0.5;
 
     double imbalance = 0.005;    ///< The share of the strain that a balance may have wrong ...
     double blowImbalance = 0.03; ///< ... and that of a blow, which is a rough guess itself.

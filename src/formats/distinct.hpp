@@ -1,6 +1,7 @@
 // Numbers the distinct values of a sequence in the order in which they first appear.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -14,6 +15,12 @@ class Distinct {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0);
 
 public:
+    Distinct() = default;
+    /// With room for so many.
+    explicit Distinct(std::size_t count) : slots_(std::bit_ceil(2 * count + 1), vacant) {
+        values_.reserve(count);
+    }
+
     /// The index of `value` in `values()`, to which it is added if it is new.
     std::uint32_t add(const T& value) {
         if (2 * values_.size() >= slots_.size()) {

@@ -91,7 +91,7 @@ public:
         coverScraps(scraps_, fit_, hulls);
         parts.clear();
         for (RoughHull& hull : hulls) {
-            parts.push_back({std::move(hull.corners)});
+            parts.push_back(std::move(hull).toPart());
         }
         return true;
     }
@@ -242,7 +242,8 @@ std::vector<TrianglePoints> facesOfMesh(const Shape& shape) {
     for (const Triangle& corners : shape.mesh.triangles) {
         const TrianglePoints face = faces.emplace_back(TrianglePoints::of(shape.mesh.positions, corners));
         if (shape.parts.size() == 1 && shape.parts[0].radius > 0) {
-            const auto& [core, radius] = shape.parts[0];
+            const std::vector<Vec3>& core = shape.parts[0].points;
+            const double radius = shape.parts[0].radius;
             const Plane plane = Plane::through(face.a, face.normal());
             faces.push_back(
                 face.lifted(radius + std::max(plane.distance(core.front()), plane.distance(core.back()))));

@@ -1,8 +1,9 @@
-// Has Qhull find and merge the faces of a hull, and links them into half-edges.
+// Has Qhull find and merge the faces of a hull, unless they are known, and links them into half-edges.
 #include "geometry/convex_hull.hpp"
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "geometry/hull/face_loops.hpp"
 #include "geometry/hull/rough_hull.hpp"
 #include "geometry/hull/simplex.hpp"
 #include "geometry/triangle.hpp"
@@ -12,8 +13,9 @@ extern "C" {
 }
 
 #include <cstdio>
-#include <map>
+#include <limits>
 #include <memory>
+#include <utility>
 
 namespace rv {
 namespace {
@@ -21,10 +23,10 @@ namespace {
 /// Of the thickness. Merging faces that stray further could fold a thin hull flat.
 constexpr double thinHullMerge = 0.02;
 
-/// Indices of points, anticlockwise from outside.
-using HullLoop = std::vector<std::uint32_t>;
+/// In tolerances of merging. A face whose plane ends up further from a corner of its own lies in a dent.
+constexpr double deepestMergedDent = 4;
 
-Vec3 loopNormal(std::span<const Vec3> points, const HullLoop& loop) {
+Vec3 loopNormal(std::span<const Vec3> points, std::span<const std::uint32_t> loop) {
     Vec3 sum;
     for (std::size_t index = 2; index < loop.size(); ++index) {
         sum += TrianglePoints::of(points, {loop[0], loop[index - 1], loop[index]}).areaVector();
@@ -39,8 +41,7 @@ std::FILE* qhullLog() {
 }
 
 /// Empty if Qhull gives up.
-std::vector<HullLoop> qhullFaces(std::span<const Vec3> points, const WideSimplex& simplex,
-                                 std::string options) {
+FaceLoops qhullFaces(std::span<const Vec3> points, const WideSimplex& simplex, std::string options) {
     std::vector<coordT> coordinates;
     coordinates.reserve(3 * points.size());
     for (const Vec3 point : points) {
@@ -60,15 +61,15 @@ std::vector<HullLoop> qhullFaces(std::span<const Vec3> points, const WideSimplex
         return {};
     }
 
-    std::vector<HullLoop> loops;
+    FaceLoops loops;
     for (facetT* facet = state.facet_list; facet != nullptr && facet->next != nullptr; facet = facet->next) {
         setT* vertices = qh_facet3vertex(&state, facet);
-        HullLoop& loop = loops.emplace_back();
         // Qhull lists a face's vertices clockwise.
         for (int index = qh_setsize(&state, vertices) - 1; index >= 0; --index) {
             vertexT* vertex = SETelemt_(vertices, index, vertexT);
-            loop.push_back(static_cast<std::uint32_t>(qh_pointid(&state, vertex->point)));
+            loops.corners.push_back(static_cast<std::uint32_t>(qh_pointid(&state, vertex->point)));
         }
+        loops.endFace();
         qh_settempfree(&state, &vertices);
     }
     return loops;
@@ -100,29 +101,67 @@ void placeHullPlanes(ConvexHull& hull) {
     }
 }
 
+/// Numbers half-edges so that twins are neighbours.
+class EdgePairer {
+public:
+    EdgePairer(std::size_t points, std::size_t halfEdges) : latest_(points, noIndex) {
+        pairs_.reserve(halfEdges / 2);
+    }
+
+    /// noIndex if that half-edge is there already and has no twin yet.
+    std::uint32_t add(std::uint32_t from, std::uint32_t to) {
+        if (const std::uint32_t pair = findUnmatched(to, from); pair != noIndex) {
+            pairs_[pair].to = noIndex;
+            return 2 * pair + 1;
+        }
+        if (findUnmatched(from, to) != noIndex) {
+            return noIndex;
+        }
+        pairs_.push_back({to, latest_[from]});
+        latest_[from] = static_cast<std::uint32_t>(pairs_.size() - 1);
+        return 2 * latest_[from];
+    }
+
+private:
+    /// In the list of those whose first half leaves one point.
+    struct Pair {
+        std::uint32_t to = noIndex; ///< Until its second half has come.
+        std::uint32_t earlier = noIndex;
+    };
+
+    std::uint32_t findUnmatched(std::uint32_t from, std::uint32_t to) const {
+        std::uint32_t pair = latest_[from];
+        while (pair != noIndex && pairs_[pair].to != to) {
+            pair = pairs_[pair].earlier;
+        }
+        return pair;
+    }
+
+    std::vector<std::uint32_t> latest_;
+    std::vector<Pair> pairs_;
+};
+
 /// Nothing unless the loops close up into a sphere.
-std::optional<ConvexHull> linkHull(std::span<const Vec3> points, const std::vector<HullLoop>& loops) {
+std::optional<ConvexHull> linkHull(std::span<const Vec3> points, const FaceLoops& loops) {
     ConvexHull hull;
-    std::vector<std::uint32_t> vertexOf(points.size(), noIndex);
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> awaited;
-    std::vector<std::uint32_t> ring;
-    for (const HullLoop& loop : loops) {
-        ring.clear();
+    hull.vertices.reserve(std::min(points.size(), loops.corners.size()));
+    hull.edges.resize(loops.corners.size());
+    hull.faces.reserve(loops.size());
+    std::vector<std::uint32_t> vertexOf(points.size(), noIndex), ring;
+    EdgePairer pairer(points.size(), hull.edges.size());
+    for (std::size_t face = 0; face < loops.size(); ++face) {
+        const std::span<const std::uint32_t> loop = loops[face];
+        ring.resize(loop.size());
         for (std::size_t index = 0; index < loop.size(); ++index) {
-            const std::uint32_t from = loop[index], to = loop[(index + 1) % loop.size()];
+            const std::uint32_t from = loop[index];
             if (vertexOf[from] == noIndex) {
                 vertexOf[from] = static_cast<std::uint32_t>(hull.vertices.size());
                 hull.vertices.push_back(points[from]);
             }
-            if (const auto twin = awaited.find({from, to}); twin != awaited.end()) {
-                ring.push_back(twin->second);
-                awaited.erase(twin);
-            } else {
-                ring.push_back(static_cast<std::uint32_t>(hull.edges.size()));
-                hull.edges.resize(hull.edges.size() + 2);
-                if (!awaited.emplace(std::pair(to, from), ring.back() + 1).second) {
-                    return std::nullopt;
-                }
+            ring[index] = pairer.add(from, loop[(index + 1) % loop.size()]);
+            // No number is given twice, so if all are in range, every half-edge has its twin.
+            if ((ring[index] | 1) >= hull.edges.size()) {
+                return std::nullopt;
             }
         }
         for (std::size_t index = 0; index < loop.size(); ++index) {
@@ -134,15 +173,38 @@ std::optional<ConvexHull> linkHull(std::span<const Vec3> points, const std::vect
             return std::nullopt;
         }
     }
-    if (!awaited.empty() || hull.vertices.size() + hull.faces.size() != hull.edges.size() / 2 + 2) {
+    if (hull.vertices.size() + hull.faces.size() != hull.edges.size() / 2 + 2) {
         return std::nullopt;
     }
     placeHullPlanes(hull);
     return hull;
 }
 
+double mergedShare(const WideSimplex& simplex, double merge) {
+    return std::min(merge, thinHullMerge * simplex.extent.z / simplex.extent.x);
+}
+
+/// Nothing where the triangles leave any doubt.
+std::optional<ConvexHull> hullFromTriangles(const ConvexPart& part) {
+    const WideSimplex simplex = wideSimplex(part.points);
+    if (part.triangles.empty() || simplex.flat()) {
+        return std::nullopt;
+    }
+    const double tolerance = mergedShare(simplex, defaultHullMerge) * simplex.extent.x;
+    std::optional<ConvexHull> hull =
+        linkHull(part.points, mergeTriangles(part.points, part.triangles, tolerance));
+    const auto isInDent = [&](const ConvexHull::Edge& edge) {
+        return hull->faces[edge.face].plane.distance(hull->vertices[edge.origin]) <
+               -deepestMergedDent * tolerance;
+    };
+    if (hull && std::any_of(hull->edges.begin(), hull->edges.end(), isInDent)) {
+        hull.reset();
+    }
+    return hull;
+}
+
 ConvexHull solidHull(std::span<const Vec3> points, const WideSimplex& simplex, double merge) {
-    const double share = std::min(merge, thinHullMerge * simplex.extent.z / simplex.extent.x);
+    const double share = mergedShare(simplex, merge);
     // With no decimal point, the number reads the same in every locale.
     const std::string merged = concat("qhull Pp C-", static_cast<std::uint64_t>(share * 1e15), "e-15");
     // Failing that, merge only what rounding demands; failing that, joggle.
@@ -165,6 +227,23 @@ ConvexHull convexHull(std::span<const Vec3> points, double merge) {
     }
     const std::vector<Vec3> plate = thickenedPoints(points, simplex);
     return solidHull(plate, wideSimplex(plate), merge);
+}
+
+ConvexPart polyhedronPart(std::vector<Vec3> corners, std::span<const Triangle> triangles) {
+    using Index = SmallTriangle::value_type;
+    ConvexPart part{std::move(corners)};
+    if (part.points.size() - 1 <= std::numeric_limits<Index>::max()) {
+        part.triangles.reserve(triangles.size());
+        for (const auto [a, b, c] : triangles) {
+            part.triangles.push_back({static_cast<Index>(a), static_cast<Index>(b), static_cast<Index>(c)});
+        }
+    }
+    return part;
+}
+
+ConvexHull hullOfPart(const ConvexPart& part) {
+    std::optional<ConvexHull> hull = hullFromTriangles(part);
+    return hull ? std::move(*hull) : convexHull(part.points);
 }
 
 bool isFlat(std::span<const Vec3> points) {

@@ -1,7 +1,7 @@
 // Convex hulls as half-edge meshes whose coplanar triangles are merged into polygons.
 #pragma once
 
-#include "core/math.hpp"
+#include "core/model.hpp"
 
 #include <cstdint>
 #include <span>
@@ -44,6 +44,12 @@ inline constexpr double defaultHullMerge = 1e-5;
 /// The hull of one or more finite points. Never fails: flat, collinear or single points give a thin plate,
 /// a thin rod or a speck.
 ConvexHull convexHull(std::span<const Vec3> points, double merge = defaultHullMerge);
+
+/// The part for a hull whose surface is known: `triangles` index `corners`.
+ConvexPart polyhedronPart(std::vector<Vec3> corners, std::span<const Triangle> triangles);
+
+/// The convexHull of a part's points, but perhaps in another order. Far quicker if it has triangles.
+ConvexHull hullOfPart(const ConvexPart& part);
 
 /// Whether the points lie so nearly in one plane that convexHull must thicken them.
 bool isFlat(std::span<const Vec3> points);

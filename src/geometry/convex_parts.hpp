@@ -15,7 +15,7 @@ struct PartSettings {
 };
 
 /// Polyhedra that together cover any mesh with some area, open ones included; a convex mesh gives one.
-/// Their corners lie on the solid, so it rests on a plane as the mesh itself would: docs/fracture.md has the
+/// Their corners lie on the solid, so it rests on a plane as the mesh itself would: docs/geometry.md has the
 /// fit.
 std::vector<ConvexPart> convexParts(const Mesh& mesh, const PartSettings& settings = {});
 std::vector<ConvexPart> convexParts(const ClosedSolid& solid, const PartSettings& settings = {});

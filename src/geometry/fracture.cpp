@@ -62,6 +62,13 @@ std::vector<ConvexPart> shardParts(const LumpGraph& graph, const ShardPlan& plan
     return decompose(std::move(lumps), shardEffort, holes);
 }
 
+/// Later shards take their memory, so that lumps and meshes are never all held at once.
+void dropLumps(LumpGraph& graph, const ShardPlan& plan) {
+    for (const std::uint32_t index : plan.lumps) {
+        graph.lumps[index] = {};
+    }
+}
+
 /// Lumps that lie well apart in a cell are no risk to each other.
 void markShardsThatMayOverlap(const LumpGraph& graph, std::span<const ShardPlan> plans,
                               std::span<const std::uint32_t> shardOf, std::span<Shard> shards) {
@@ -102,7 +109,8 @@ double lostShareOfSkin(const ClosedSolid& solid, const LumpGraph& graph) {
 }
 
 void moveBack(Fracture& result, Vec3 origin) {
-    for (Shard& shard : result.shards) {
+    parallelForEach(result.shards.size(), [&](std::size_t index) {
+        Shard& shard = result.shards[index];
         translate(shard.mesh, origin);
         for (Mesh& level : shard.dressed) {
             translate(level, origin);
@@ -113,7 +121,7 @@ void moveBack(Fracture& result, Vec3 origin) {
                 point += origin;
             }
         }
-    }
+    });
     for (SharedFace& face : result.faces) {
         face.center += origin;
     }
@@ -167,19 +175,27 @@ Fracture fracture(const Mesh& mesh, const FractureSettings& settings) {
         return whole;
     };
     result.shards.resize(plans.size());
-    parallelForEach(plans.size(), [&](std::size_t index) {
-        const Lump whole = flatLumpOf(index);
-        result.shards[index] = {dresser.dress(whole), whole.mass};
-        if (holes) {
-            result.shards[index].parts = shardParts(graph, plans[index], *holes);
-        }
-    });
-
     markShardsThatMayOverlap(graph, plans, groups.setOf, result.shards);
     result.faces = findSharedFaces(graph, groups.setOf, sound, touching);
     result.defects.lostArea = lostShareOfSkin(solid, graph);
-    dressShards({solid, caster, blocks, graph, groups.setOf, plans.size()}, flatLumpOf, dresser, settings,
-                result);
+
+    const bool dressed = settings.rough || settings.insideDepth || settings.insideOpening;
+    parallelForEach(plans.size(), [&](std::size_t index) {
+        const Lump whole = flatLumpOf(index);
+        Shard& shard = result.shards[index];
+        shard.mesh = dresser.dress(whole);
+        shard.mass = whole.mass;
+        if (holes) {
+            shard.parts = shardParts(graph, plans[index], *holes);
+        }
+        if (!dressed) {
+            dropLumps(graph, plans[index]);
+        }
+    });
+    if (dressed) {
+        dressShards({solid, caster, blocks, graph, groups.setOf, plans.size()}, flatLumpOf, dresser, settings,
+                    result);
+    }
     moveBack(result, origin);
     return result;
 }

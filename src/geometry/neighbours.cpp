@@ -39,6 +39,7 @@ std::vector<SharedFace> sumByPair(std::vector<SharedFace> faces) {
         return std::pair(first.a, first.b) < std::pair(second.a, second.b);
     });
     std::vector<SharedFace> sums;
+    sums.reserve(faces.size());
     Vec3 areaVector;
     for (const SharedFace& face : faces) {
         if (sums.empty() || sums.back().a != face.a || sums.back().b != face.b) {

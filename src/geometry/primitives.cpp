@@ -154,22 +154,27 @@ Primitive makeCapsule(double radius, double height, std::uint32_t segments) {
 
 Primitive makeHull(std::span<const Vec3> points) {
     const ConvexHull hull = convexHull(points);
-    Primitive result{{}, {}, {hull.vertices}};
+    Primitive result;
     Mesh& mesh = result.mesh;
+    std::vector<Triangle> ofCorners;
     for (const ConvexHull::Face& face : hull.faces) {
         const auto first = static_cast<std::uint32_t>(mesh.positions.size());
-        std::uint32_t edge = face.edge;
+        std::uint32_t edge = face.edge, previous = edge;
         do {
             const auto vertex = static_cast<std::uint32_t>(mesh.positions.size());
             mesh.positions.push_back(hull.vertices[hull.edges[edge].origin]);
             mesh.normals.push_back(face.plane.normal.as<float>());
             if (vertex >= first + 2) {
                 mesh.triangles.push_back({first, vertex - 1, vertex});
+                ofCorners.push_back(
+                    {hull.edges[face.edge].origin, hull.edges[previous].origin, hull.edges[edge].origin});
             }
+            previous = edge;
             edge = hull.edges[edge].next;
         } while (edge != face.edge);
     }
     result.mass = enclosedMass(mesh.positions, mesh.triangles);
+    result.part = polyhedronPart(hull.vertices, ofCorners);
     completeAttributes(mesh);
     return result;
 }

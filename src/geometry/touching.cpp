@@ -41,19 +41,13 @@ public:
         }
         makeCasters();
         markCutFaces(pairs);
-        std::vector<std::vector<PairTouch>> runs(pairs.size() / touchPairsPerTask + 1);
-        parallelFor(pairs.size(), touchPairsPerTask, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t index = begin; index < end; ++index) {
+        std::vector<PairTouch> touches = parallelCollect<PairTouch>(
+            pairs.size(), touchPairsPerTask, [&](std::size_t index, std::vector<PairTouch>& found) {
                 if (const PairTouch touch = measurePair(pairs[index]);
                     touch.facing.area + touch.enclosed[0].area + touch.enclosed[1].area > 0) {
-                    runs[begin / touchPairsPerTask].push_back(touch);
+                    found.push_back(touch);
                 }
-            }
-        });
-        std::vector<PairTouch> touches;
-        for (const std::vector<PairTouch>& run : runs) {
-            touches.insert(touches.end(), run.begin(), run.end());
-        }
+            });
         return sumByPair(chooseFaces(touches));
     }
 

@@ -224,4 +224,9 @@ struct Body {
     std::uint64_t copies() const;
 };
 
+/// How a message names one of the scene's bodies.
+inline std::string placeOfBody(std::size_t index) {
+    return concat("bodies[", index, ']');
+}
+
 } // namespace rv::scene

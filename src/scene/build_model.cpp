@@ -1,6 +1,7 @@
 #include "scene/build_model.hpp"
 
 #include "core/limits.hpp"
+#include "scene/asked_for.hpp"
 #include "scene/build/bonds.hpp"
 #include "scene/build/debris.hpp"
 #include "scene/build/holds.hpp"
@@ -15,27 +16,11 @@ namespace rv {
 namespace scene {
 namespace {
 
-/// False where no contact could change any motion, which spares making collision shapes.
-bool anythingCanCollide(const SceneContents& contents) {
-    const auto isSimulated = [](const Body& body) { return body.anyPart(&Body::isSimulated); };
-    if (!contents.world.collisions || contents.poses ||
-        std::none_of(contents.bodies.begin(), contents.bodies.end(), isSimulated)) {
-        return false;
-    }
-    const Body& first = contents.bodies.front();
-    return contents.world.ground || contents.bodies.size() > 1 || first.copies() > 1 ||
-           first.options().fracture || first.options().animation || first.options().parts != Parts::whole;
-}
-
 bool mayBeConcave(const Body& body) {
     return body.anyPart([](const Body& keys) {
         return (keys.model && keys.drive() != Drive::fixed) ||
                (keys.isCut() && keys.options().fracture->settings.thickness > 0);
     });
-}
-
-std::string placeOfBody(std::size_t index) {
-    return concat("bodies[", index, ']');
 }
 
 class ModelBuilder {
@@ -47,6 +32,7 @@ public:
     Model build() && {
         model_.collisions = anythingCanCollide(contents_);
         reservePieces();
+        library_.prepareHulls(contents_.bodies);
         addBodies(true);
         model_.bakedCount = model_.pieces.size();
         if (model_.bakedCount == 0) {
@@ -200,25 +186,6 @@ private:
 
 } // namespace
 } // namespace scene
-
-std::uint64_t piecesAskedFor(const Scene& scene) {
-    const SceneContents& contents = *scene.contents;
-    const auto isCut = [](const scene::Body& body) { return body.anyPart(&scene::Body::isCut); };
-    std::uint64_t pieces = scene::bitsAskedFor(contents);
-    if (pieces == 0 && std::none_of(contents.bodies.begin(), contents.bodies.end(), isCut)) {
-        return 0;
-    }
-    for (std::size_t index = 0; index < contents.bodies.size(); ++index) {
-        const scene::Body& body = contents.bodies[index];
-        pieces += body.copies() *
-                  scene::withPlace([index] { return scene::placeOfBody(index); },
-                                   [&] {
-                                       return bakedPiecesAskedFor(body, contents.world.timing,
-                                                                  Random(contents.world.seed).branch(index));
-                                   });
-    }
-    return pieces;
-}
 
 Model buildModel(const Scene& scene, Warnings& warnings) {
     const SceneContents& contents = *scene.contents;

@@ -1,6 +1,8 @@
 #include "source/merging.hpp"
 
 #include "core/limits.hpp"
+#include "scene/asked_for.hpp"
+#include "scene/contents.hpp"
 #include "source/piece_difference.hpp"
 #include "stored/manifest.hpp"
 
@@ -63,20 +65,27 @@ void addNewFiles(const std::vector<Path>& more, std::vector<Path>& files) {
     }
 }
 
+std::string withMerged(std::uint64_t variants) {
+    return concat("with ", countText(variants, "variant"), " merged, ");
+}
+
+void checkMergedTotal(std::uint64_t variants, std::uint64_t each, std::uint64_t limit, const char* noun) {
+    if (each * variants > limit) {
+        throw Error(Fault::input, concat(withMerged(variants), "there are ", countText(each * variants, noun),
+                                         "; the limit is ", limit, " in all, so merge fewer"));
+    }
+}
+
 /// Every model is in memory at once. The first stands for them all, so that none is built in vain.
 void checkMergedSize(const Source& first, std::uint64_t variants) {
     std::uint64_t triangles = 0;
     for (const Shape& shape : first.model.shapes) {
         triangles += shape.drawn().triangles.size();
     }
-    const auto require = [&](std::uint64_t each, std::uint64_t limit, const char* noun) {
-        if (each * variants > limit) {
-            refuseMerge(first.file, concat(countText(variants, "variant"), " of ", countText(each, noun),
-                                           " pass the limit of ", limit, " in all; merge fewer"));
-        }
-    };
-    require(first.model.pieces.size(), limits::pieces, "piece");
-    require(triangles, limits::triangles, "triangle");
+    withSceneInErrors(first, [&] {
+        checkMergedTotal(variants, first.model.pieces.size(), limits::pieces, "piece");
+        checkMergedTotal(variants, triangles, limits::triangles, "triangle");
+    });
 }
 
 void checkMergedCount(const Path& file, std::uint64_t count, std::uint64_t limit, const char* noun) {
@@ -86,17 +95,44 @@ void checkMergedCount(const Path& file, std::uint64_t count, std::uint64_t limit
     }
 }
 
+std::uint64_t framesOfAllVariants(const OpenScene& scene) {
+    std::uint64_t frames = 0;
+    for (const Variant& variant : scene.contents.variants()) {
+        frames += scene.contents.load(variant.id).contents->world.timing.frames;
+        checkMergedCount(scene.file, frames, limits::frames, "frame");
+    }
+    return frames;
+}
+
+/// Judges the merged bake from a variant's keys, before that is fractured.
+SceneCheck checkOfMergedBake(const OpenScene& scene, const SceneCheck& checkFirst) {
+    if (!checkFirst) {
+        return {};
+    }
+    const std::uint64_t variants = scene.contents.variants().size(), frames = framesOfAllVariants(scene);
+    return [=](const Scene& variant, std::uint64_t ownFrames) {
+        try {
+            checkFirst(variant, frames);
+        } catch (const Error& error) {
+            checkFirst(variant, ownFrames); // What is wrong with it alone is no fault of the merge.
+            throw Error(error.fault(), withMerged(variants) + error.what());
+        }
+        checkMergedTotal(variants, piecesAskedFor(variant), limits::pieces, "piece");
+    };
+}
+
 } // namespace
 
-Source mergeVariants(const OpenScene& scene, const std::function<Source(const std::string&)>& load) {
+Source mergeVariants(const OpenScene& scene, const VariantLoader& load, const SceneCheck& checkFirst) {
     const std::vector<Variant>& variants = scene.contents.variants();
     checkMergedCount(scene.file, variants.size(), limits::clips, "clip");
-    Source source = load(variants.front().id);
+    const SceneCheck check = checkOfMergedBake(scene, checkFirst);
+    Source source = load(scene, variants.front().id, check);
     checkMergedSize(source, variants.size());
     MergedVariants merged;
     addVariantAsTake(source, merged);
     for (const Variant& variant : std::span(variants).subspan(1)) {
-        Source other = load(variant.id);
+        Source other = load(scene, variant.id, check);
         requireSameBake(source, other);
         addVariantAsTake(other, merged);
         checkMergedCount(scene.file, merged.timeline.frames(), limits::frames, "frame");

@@ -5,8 +5,10 @@
 
 namespace rv {
 
-/// `load` gives one variant, by its id. Refuses variants that cannot share a mesh and textures, and says how
-/// they differ.
-Source mergeVariants(const OpenScene& scene, const std::function<Source(const std::string&)>& load);
+/// Gives one variant, by its id.
+using VariantLoader = std::function<Source(const OpenScene&, const std::string&, const SceneCheck&)>;
+
+/// Refuses variants that cannot share a mesh and textures, and says how they differ.
+Source mergeVariants(const OpenScene& scene, const VariantLoader& load, const SceneCheck& checkFirst);
 
 } // namespace rv

@@ -80,6 +80,12 @@ const Poses& Reel::next(const PoseObserver& between) {
     });
 }
 
+void Reel::close() {
+    plain_.reset();
+    retimed_.reset();
+    renumbered_ = Poses();
+}
+
 const Poses& Reel::advance(const PoseObserver& between) {
     PoseObserver observer;
     if (between) {

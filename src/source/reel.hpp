@@ -18,6 +18,7 @@ public:
 
     using PoseSource::next;
     const Poses& next(const PoseObserver& between) override;
+    void close() override;
 
     /// One for each take, in that take's played time; empty until its last frame has been given.
     std::span<const History> histories() const { return histories_; }

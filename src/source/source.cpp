@@ -5,6 +5,7 @@
 #include "dynamics/revision.hpp"
 #include "formats/materials.hpp"
 #include "scene/build_model.hpp"
+#include "scene/contents.hpp"
 #include "source/merging.hpp"
 #include "source/version.hpp"
 
@@ -51,7 +52,8 @@ Source loadVariant(const OpenScene& scene, const std::string& variant, const Sce
     const Chore chore("building the scene");
     Source source{scene.file, scene.contents.load(variant)};
     if (checkFirst) {
-        withSceneInErrors(source, [&] { checkFirst(source.scene); });
+        withSceneInErrors(source,
+                          [&] { checkFirst(source.scene, source.scene.contents->world.timing.frames); });
     }
     source.model = buildModel(source.scene, source.warnings);
     if (!source.scene.output.textures) {
@@ -101,9 +103,9 @@ Takes Source::takes() const {
 }
 
 Source loadSource(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst) {
-    const auto load = [&](const std::string& id) { return loadVariant(scene, id, checkFirst); };
-    Source source = variant.empty() && scene.contents.mergesVariants() ? mergeVariants(scene, load)
-                                                                       : load(chooseVariant(scene, variant));
+    Source source = variant.empty() && scene.contents.mergesVariants()
+                        ? mergeVariants(scene, loadVariant, checkFirst)
+                        : loadVariant(scene, chooseVariant(scene, variant), checkFirst);
     source.provenance = {std::string(buildVersion()),
                          {},
                          source.scene.variant,

@@ -46,8 +46,9 @@ struct Source {
     Takes takes() const;
 };
 
-/// May refuse a scene before its model is built, which can take minutes.
-using SceneCheck = std::function<void(const Scene&)>;
+/// May refuse a scene before its model is built, which can take minutes. `frames` are those of the whole
+/// bake, with any variants that are merged into it.
+using SceneCheck = std::function<void(const Scene&, std::uint64_t frames)>;
 
 /// `variant` may be left empty if the scene has no more than one, or merges them.
 Source loadSource(const OpenScene& scene, const std::string& variant, const SceneCheck& checkFirst = {});

@@ -99,6 +99,45 @@ TEST_CASE("merged variants are stepped one after another, and a force acts on th
     CHECK(publicError([&] { scene.bake(folder.path(), [](std::size_t, auto) {}); }).exitCode() == 2);
 }
 
+TEST_CASE("a bake that is too large or too long is refused before it is fractured") {
+    const TempFolder folder;
+    // Cutting this model is an error of its own, so the message shows what came first.
+    folder.write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+    const auto sceneWith = [&](const std::string& keys) {
+        return rigidvat::Scene::parse(
+            "{" + keys + R"("bodies": [{"shape": {"mesh": "line.obj"}, "fracture": {"pieces": 100000}}]})",
+            folder.path());
+    };
+    const auto refusal = [&](const rigidvat::Scene& scene, const auto&... motion) {
+        return std::string(publicError([&] { scene.bake(folder / "out", motion...); }).what());
+    };
+    const rigidvat::Motion still = [](std::size_t, auto) {};
+    rigidvat::Scene large = sceneWith(R"("frames": 4000,)");
+    large.addForce([](const rigidvat::Body&, double) { return rigidvat::Load{}; });
+    CHECK_THAT(refusal(large), mentions("100000 pieces over 4000 frames"));
+    CHECK_THAT(refusal(large, still), mentions("100000 pieces over 4000 frames"));
+    CHECK_THAT(publicError([&] { large.pieceCount(); }).what(), mentions("area"));
+
+    const rigidvat::Scene slow = sceneWith(R"("frames": 100, "fps": 0.001,)");
+    CHECK_THAT(refusal(slow), mentions("the limit is 86400 s"));
+    CHECK_THAT(refusal(slow, still), mentions("area"));
+    CHECK_THAT(publicError([&] { sceneWith(""); }).what(), mentions("area"));
+}
+
+TEST_CASE("a scene that is too large to bake can still be simulated, under the user's forces") {
+    rigidvat::Scene scene =
+        rigidvat::Scene::parse(R"({"frames": 16384, "fps": 10, "gravity": [0, 0, 0], "collisions": false,
+        "output": {"texture_width": 1}, "bodies": [{"shape": {"box": 1}, "fracture": {"pieces": 4}}]})");
+    scene.addForce([](const rigidvat::Body& body, double) {
+        return rigidvat::Load{{3 * body.mass, 0, 0}, {}};
+    });
+    const TempFolder folder;
+    CHECK(publicError([&] { scene.bake(folder.path()); }).exitCode() == 2);
+    rigidvat::Simulation simulation(scene);
+    CHECK(simulation.step().size() == 4);
+    CHECK(simulation.step()[0].velocity.x == Approx(0.3));
+}
+
 TEST_CASE("failures carry the program's exit codes, and write nothing") {
     const TempFolder folder;
     const rigidvat::Error typo =

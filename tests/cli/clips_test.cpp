@@ -119,7 +119,7 @@ TEST_CASE("variants that cannot share a bake are refused with how they differ") 
              {R"("budget.triangles": 9)", "differ in budget"},
              {R"("output.merge_variants": false)", "cannot be set in a variant"},
              {R"("frames": 16383)", "with 2 variants merged, frames is 16386"},
-             {R"("retime": [[0, 0], [0.01, 1e6]])", R"(variant "y": retime)"}}) {
+             {R"("retime": [[0, 0], [0.01, 1e6]])", "(variant y): retime"}}) {
         const std::string variants = concat(R"( a.json --set 'variants={"x": {}, "y": {)", change, "}}'");
         CHECK_THAT(here.expect(2, "rigidvat check" + variants).err, mentions(message));
         CHECK_THAT(here.expect(2, "rigidvat bake" + variants).err, mentions(message));

@@ -96,6 +96,12 @@ TEST_CASE("init's scene finds its model from any folder, and never replaces it")
     CHECK_FALSE(here.has("new.json"));
 }
 
+TEST_CASE("init's scene for the vase of the README bakes without a warning", "[slow]") {
+    const Workspace here;
+    sceneFor(here, concat('\'', projectFile("examples/models/vase.obj"), '\''));
+    CHECK_THAT(here.expect(0, "rigidvat bake scene.json").err, !mentions("warning"));
+}
+
 TEST_CASE("init's scene breaks a block or a wall of any size, and brings it to rest", "[slow]") {
     const Corner size = GENERATE(Corner{0.1, 0.15, 0.1}, Corner{12, 9, 10}, Corner{0.2, 2.5, 4});
     const Workspace here;

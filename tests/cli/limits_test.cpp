@@ -88,6 +88,14 @@ TEST_CASE("a bake that its target cannot hold or play is refused before it is fr
     const auto [output, reason] = GENERATE(table<std::string, std::string>(
         {{R"("frames": 4000,)", "100000 pieces over 4000 frames"},
          {R"("frames": 240, "output": {"target": "unreal"},)", "Full Precision UVs"},
+         {R"("retime": [[0, 0], [1, 1e6]], "collisions": false,)", "past the limit of 1000000 frames"},
+         {R"("retime": [[0, 0], [1, 1e6]],)", "the limit is 86400 s"},
+         {R"("frames": 100, "fps": 0.001,)", "the limit is 86400 s"},
+         {R"("frames": 1000, "variants": {"seed": [1, 2, 3]}, "output": {"merge_variants": true},)",
+          "with 3 variants merged, frames is 3000"},
+         {R"("frames": 2, "variants": [{"seed": [1, 2, 3, 4]}, {"fps": [1, 2, 3]}],
+             "output": {"merge_variants": true},)",
+          "with 12 variants merged, there are 1200000 pieces"},
          {R"("output": {"texture_width": 16},)", "output.texture_width"},
          {R"("output": {"format": "png8"},)", "8-bit"}}));
     const Workspace here;
@@ -97,9 +105,28 @@ TEST_CASE("a bake that its target cannot hold or play is refused before it is fr
                sceneOfBody(R"("shape": {"mesh": "line.obj"}, "fracture": {"pieces": 100000})", output));
     for (const std::string command : {"bake", "bake --preview", "check"}) {
         CHECK_THAT(here.expect(2, concat("rigidvat ", command, " a.json")).err,
-                   mentions("a.json: ") && mentions(reason));
+                   mentions("error: a.json") && mentions(reason));
     }
-    CHECK_THAT(here.expect(2, "rigidvat simulate a.json").err, mentions("area"));
+    CHECK_THAT(here.expect(2, "rigidvat simulate a.json --set variants=null --set output=null").err,
+               mentions("area"));
+}
+
+TEST_CASE("the limits on triangles and on seconds with bonds are refused before anything is fractured") {
+    const Workspace here;
+    here.write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+    // Cutting the first body is an error of its own, so the message shows what came first.
+    here.write("a.json", R"({"frames": 100, "collisions": false, "bodies": [
+        {"shape": {"mesh": "line.obj"}, "fracture": {"pieces": 5}},
+        {"shape": {"sphere": 1, "segments": 64}, "fracture": {"pieces": 2}, "grid": {"count": [100, 1, 1]}}]})");
+    const auto refusal = [&](const std::string& changes) {
+        return here.expect(2, "rigidvat bake a.json " + changes).err;
+    };
+    const std::string manyCopies = "--set bodies.1.grid.count=[100,100,1]", slow = "--set fps=0.001";
+    CHECK_THAT(refusal(manyCopies), mentions("bodies[1]") && mentions("the limit is 20000000"));
+    CHECK_THAT(refusal(manyCopies + " --set bodies.1.fracture=null"), mentions("the limit is 20000000"));
+    CHECK_THAT(refusal(manyCopies + " --set bodies.1.export=false"), mentions("area"));
+    CHECK_THAT(refusal(slow + " --set bodies.1.bonds=true"), mentions("the limit is 86400 s"));
+    CHECK_THAT(refusal(slow), mentions("area"));
 }
 
 TEST_CASE("shards that are not baked do not count against the target's textures") {

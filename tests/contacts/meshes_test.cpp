@@ -102,6 +102,24 @@ TEST_CASE("a bowl of triangles holds what falls into it") {
     }
 }
 
+TEST_CASE("a tile that a heavy box lands on stays on top of a floor of triangles") {
+    const double thickness = GENERATE(0.03, 0.1), speed = GENERATE(20.0, 30.0),
+                 tilt = GENERATE(0.0, 0.2, 0.5);
+    CAPTURE(thickness, speed, tilt);
+    Model model = groundModel();
+    model.ground.reset();
+    addBox(model, {0.3, thickness, 0.3}, {0, thickness / 2, 0});
+    Piece& box = addBox(model, {1, 1, 1}, {0.1, 1.5, 0});
+    box.velocity = {0, -speed, 0};
+    box.orientation = normalized(Quat{tilt / 2, 0, tilt / 4, 1});
+    Mesh floor;
+    floor.positions = {{-500, 0, -500}, {500, 0, -500}, {0, 0, 900}};
+    floor.triangles = {{0, 2, 1}};
+    addScenery(model, floor);
+    Run run(model);
+    CHECK(run.until(0.5).position.y[0] > 0.4 * thickness);
+}
+
 TEST_CASE("a cup of several parts holds a ball") {
     Model model = groundModel();
     addBox(model, {1, 1, 1}, {0, 1, 0});

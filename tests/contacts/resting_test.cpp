@@ -8,7 +8,7 @@
 namespace rv::test {
 namespace {
 
-bool sameBits(const std::vector<double>& a, const std::vector<double>& b) {
+bool sameBits(const AlignedVector<double>& a, const AlignedVector<double>& b) {
     return std::memcmp(a.data(), b.data(), a.size() * sizeof(double)) == 0;
 }
 
@@ -138,6 +138,29 @@ TEST_CASE("the pile and the wall overlap little, and never gain energy", "[slow]
     CHECK(penetration.median < 0.002);
 }
 
+TEST_CASE("hulls that tumble over each other in a crash sink in by less than 3 cm", "[slow]") {
+    Run run(pileScene(GENERATE(3, 4, 5), 4, 20));
+    const PenetrationGauge gauge(run.model());
+    double worst = 0;
+    run.until(2.5, [&](const Poses& poses) { worst = std::max(worst, gauge.measure(poses, worst).worst); });
+    CHECK(worst > 0);
+    CHECK(worst < 0.03);
+}
+
+TEST_CASE("a large pile keeps its take when far bodies come before it in the scene", "[slow]") {
+    const Model alone = pileScene(6, 6, 4);
+    constexpr std::size_t strangers = 21;
+    Model model = alone;
+    model.pieces.insert(model.pieces.begin(), alone.pieces.begin(), alone.pieces.begin() + strangers);
+    model.bakedCount += strangers;
+    for (Piece& piece : std::span(model.pieces).first(strangers)) {
+        piece.position.x += 100;
+    }
+    const AlignedVector<double> expected = Run(alone).until(2.5).position.x;
+    const AlignedVector<double> found = Run(model).until(2.5).position.x;
+    CHECK(std::equal(expected.begin(), expected.begin() + 144, found.begin() + strangers));
+}
+
 TEST_CASE("a pile of angular rubble ends fully asleep") {
     Run run(pileScene(5, 5, 10));
     CHECK(countMoving(run.until(12)) == 0);
@@ -199,7 +222,7 @@ TEST_CASE("8,000 cubes all stay on top of the ground", "[slow]") {
         model.pieces[index].position = cell.as<double>() * 1.2 + Vec3{0, 2, 0};
     }
     Run run(model);
-    const std::vector<double>& heights = run.until(2).position.y;
+    const AlignedVector<double>& heights = run.until(2).position.y;
     CHECK(*std::min_element(heights.begin(), heights.begin() + 8000) > 0.49);
 }
 

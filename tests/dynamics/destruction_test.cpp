@@ -1,4 +1,5 @@
 // Fractured props from scene files: the examples, and the named materials with no tuning.
+#include "core/text.hpp"
 #include "dynamics/force_catalogue.hpp"
 #include "models.hpp"
 #include "scene/build_model.hpp"
@@ -85,6 +86,20 @@ TEST_CASE("a dropped vase shatters, and one that is set down does not") {
         exampleWith("vase", {"frames=60", "bodies.0.bonds=true", "bodies.0.position=[0,0.002,0]",
                              "bodies.0.rotation_degrees=[0,0,0]", "bodies.0.angular_velocity=[0,0,0]"}));
     CHECK(placed.history.bondLoads.at(0).broken == 0);
+}
+
+TEST_CASE("shards that are locked into the block that they broke from come to rest", "[slow]") {
+    const int seed = GENERATE(range(1, 31));
+    CAPTURE(seed);
+    const Model model =
+        modelOf(concat(R"({"seed": )", seed, R"(, "fps": 1, "frames": 16, "ground": {"material": "stone"},
+        "bodies": [{"shape": {"box": [5, 3, 4]}, "position": [0, 12, 0], "velocity": [-4, -12, 6], "orientation": "random",
+            "material": "concrete", "fracture": {"pieces": 12, "radial": {}, "clusters": 2}, "bonds": true}]})"));
+    const Recording run = record(model);
+    CHECK(run.history.bondLoads.at(0).broken > 0);
+    for (std::size_t piece = 0; piece < model.bakedCount; ++piece) {
+        REQUIRE(run.last().position[piece] == run.frames[14].position[piece]);
+    }
 }
 
 TEST_CASE("a stone goes through a pane of glass, and shards stay in the frame") {

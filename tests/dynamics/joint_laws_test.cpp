@@ -110,6 +110,22 @@ TEST_CASE("a spring far too stiff for the substep holds its length") {
     }
 }
 
+TEST_CASE("a stiff spring that holds a spinning piece far outside it makes no energy") {
+    const std::uint64_t seed = GENERATE(range(0U, 20U));
+    CAPTURE(seed);
+    Random random(seed);
+    Model model = hangingSpace(1);
+    Piece& piece = addBox(model, random.uniform({0.1, 0.1, 0.1}, {0.3, 0.3, 0.3}), {});
+    piece.angularVelocity = random.direction() * 5;
+    const Vec3 held = random.direction() * random.uniform(0.5, 1.5);
+    addLine(model, "spring", 0, theWorld, held, held + Vec3{0, 0.4, 0}, {{"stiffness", 1e6}});
+    const Recording run = record(model);
+    const double start = totalEnergyOf(model, run.frames[0]), ofOneMetre = model.pieces[0].mass * earth;
+    for (const Poses& poses : run.frames) {
+        REQUIRE(totalEnergyOf(model, poses) - start < 0.01 * ofOneMetre);
+    }
+}
+
 TEST_CASE("a heavy top precesses steadily at the rate of the closed form") {
     const double spin = GENERATE(60.0, 150.0, 400.0), tilt = GENERATE(0.4, pi / 2);
     CAPTURE(spin, tilt);

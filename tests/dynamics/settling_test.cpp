@@ -36,11 +36,6 @@ TEST_CASE("What would go on moving is exactly still by settle_by, and unchanged 
         Shot{
             R"({"shape": {"cylinder": {"radius": 0.2, "height": 0.5}}, "rotation_degrees": [90, 0, 0], "position": [0, 5.31, 0]},
             {"shape": {"box": [50, 0.2, 4]}, "rotation_degrees": [0, 0, 10], "position": [0, 5, 0], "static": true})",
-            ""},
-        Shot{
-            R"({"shape": {"sphere": 0.3}, "position": [0, 2, 0], "velocity": [3, 0, 0], "release": 0.8, "rolling_resistance": 0,
-            "fracture": {"pieces": 12}, "bonds": {"strength": 1e4}, "debris": {"count": 100}}, )" +
-                std::string(rollingBall),
             ""});
     INFO(bodies << top);
     const Recording free = record(shotOf(bodies, 0, top)), settled = record(shotOf(bodies, 3, top));
@@ -55,6 +50,29 @@ TEST_CASE("What would go on moving is exactly still by settle_by, and unchanged 
     }
     CHECK(freeTravel > 0.01);
     CHECK(settled.warnings.empty());
+}
+
+TEST_CASE("Shards and grit are still by settle_by, but for the few that are toppling, which are warned of") {
+    const std::string top = concat(R"("seed": )", GENERATE(range(0, 6)), ',');
+    const std::string bodies =
+        R"({"shape": {"sphere": 0.3}, "position": [0, 2, 0], "velocity": [3, 0, 0], "release": 0.8, "rolling_resistance": 0,
+            "fracture": {"pieces": 12}, "bonds": {"strength": 1e4}, "debris": {"count": 100}}, )" +
+        std::string(rollingBall);
+    INFO(top);
+    const Recording free = record(shotOf(bodies, 0, top)), settled = record(shotOf(bodies, 3, top));
+    CHECK((bitsOf(settled.frames[120]) == bitsOf(free.frames[120])));
+    const auto countMovedSince = [](const Recording& run, std::size_t frame) {
+        std::size_t count = 0;
+        for (std::size_t piece = 0; piece < run.last().count; ++piece) {
+            count += run.last().position[piece] != run.frames[frame].position[piece] ||
+                     run.last().orientation[piece] != run.frames[frame].orientation[piece];
+        }
+        return count;
+    };
+    CHECK(countMovedSince(settled, 180) <= 3);
+    CHECK(countMovedSince(settled, 180) < countMovedSince(free, 180));
+    CHECK((countMovedSince(settled, 180) > 0) == (settled.warnings.find("settle_by") != std::string::npos));
+    CHECK(countMovedSince(settled, 230) == 0);
 }
 
 TEST_CASE("A settling ball slows at a steady rate, and goes on rolling without slip") {

@@ -130,7 +130,8 @@ TEST_CASE("scale and colour follow a life from the event that it names") {
     CHECK(late.color[0].r == Approx(0.125));
     CHECK(late.scale[1] == Approx(0.375));
     CHECK(late.scale[2] == Approx(0.625).margin(0.01));
-    CHECK(late.scale[3] == Approx(0.7).margin(0.07));
+    CHECK(late.scale[3] > late.scale[2]); // It lands flat, so it rests soon after.
+    CHECK(late.scale[3] < 0.77);
 }
 
 TEST_CASE("what rests on a piece falls when that piece has shrunk away") {

@@ -1,7 +1,10 @@
 // Primitives, mass properties and convex hulls.
 #include "core/random.hpp"
 #include "geometry/convex_hull.hpp"
+#include "geometry/fracture.hpp"
 #include "geometry/helpers.hpp"
+#include "geometry/hull/face_loops.hpp"
+#include "geometry/hull/rough_hull.hpp"
 #include "geometry/mesh_tools.hpp"
 #include "geometry/primitives.hpp"
 #include "support/catch.hpp"
@@ -117,7 +120,41 @@ TEST_CASE("Hulls of random clouds are sound at any scale, thinness and place") {
         }
         INFO("trial " << trial);
         CHECK(isSoundHull(convexHull(points), points, 1e-3 * scale));
+        CHECK(isSoundHull(hullOfPart(roughHull(points, 0, 256).toPart()), points, 1e-3 * scale));
+        CHECK(isSoundHull(hullOfPart(makeHull(points).part), points, 1e-3 * scale));
     }
+}
+
+TEST_CASE("A shard's own triangles give the faces that Qhull finds") {
+    std::size_t parts = 0, alike = 0;
+    for (const Shard& shard : fracture(makeBox({1, 1, 1}).mesh, {.pieces = 200}).shards) {
+        for (const ConvexPart& part : shard.parts) {
+            CHECK(isSoundHull(hullOfPart(part), part.points, 2e-5));
+            const double tolerance = defaultHullMerge * length(boundsOf(part.points).size()) / 1.5;
+            ++parts;
+            alike += mergeTriangles(part.points, part.triangles, tolerance).size() ==
+                             convexHull(part.points).faces.size()
+                         ? 1
+                         : 0;
+        }
+    }
+    // Each has its own way with faces that are only nearly in one plane.
+    CHECK(alike > 0.9 * parts);
+}
+
+TEST_CASE("A part's hull is that of its points, though its triangles are dented, open or too many") {
+    ConvexPart part =
+        makeHull(std::vector<Vec3>{{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}, {0, 1, 0}}).part;
+    CHECK(mergeTriangles(part.points, part.triangles, 1e-5).size() == 8);
+    *std::find(part.points.begin(), part.points.end(), Vec3{0, 1, 0}) = {0, -0.5, 0};
+    CHECK(hullOfPart(part).faces.size() == 5);
+    part.triangles.pop_back();
+    CHECK(hullOfPart(part).faces.size() == 5);
+
+    Random random(5);
+    std::vector<Vec3> points(300);
+    std::generate(points.begin(), points.end(), [&] { return random.direction(); });
+    CHECK(hullOfPart(makeHull(points).part).vertices.size() == 300);
 }
 
 TEST_CASE("Flat, straight and single points give a thin solid hull") {

@@ -1,5 +1,6 @@
 // The keys that say how breaks look, from the scene file to the model and its motion.
 #include "dynamics/simulator.hpp"
+#include "scene/asked_for.hpp"
 #include "scene/build_model.hpp"
 #include "scenes.hpp"
 #include "support/catch.hpp"

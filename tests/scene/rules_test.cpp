@@ -1,4 +1,5 @@
 // Rules give the parts of one model their own keys, and a size cuts them all evenly.
+#include "scene/asked_for.hpp"
 #include "scene/build_model.hpp"
 #include "scenes.hpp"
 #include "support/catch.hpp"

@@ -1,1 +1,1 @@
-rigidvat_tests(soak rigidvat_bake)
+rigidvat_tests(soak rigidvat_bake nlohmann_json::nlohmann_json)

@@ -13,35 +13,24 @@
 #include "vat/encode/review.hpp"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 #include <utility>
 
 namespace rv {
 namespace {
 
-/// Copies share a shape in the model, but each has triangles of its own in the mesh that is written.
-std::uint64_t bakedTriangles(const Model& model) {
-    std::uint64_t triangles = 0;
-    for (const Piece& piece : std::span(model.pieces).first(model.bakedCount)) {
-        triangles += model.shapes[piece.shape].drawn().triangles.size();
-    }
-    return triangles;
+std::uint64_t sumOfCounts(std::span<const std::uint64_t> counts) {
+    return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
 }
 
-void checkBakedTriangles(const Model& model) {
-    const std::uint64_t total = bakedTriangles(model);
-    if (total <= limits::triangles) {
-        return;
-    }
-    std::map<std::uint32_t, std::uint64_t> ofBody;
+/// Copies share a shape in the model, but each has triangles of its own in the mesh that is written.
+std::vector<std::uint64_t> trianglesOfBodies(const Model& model) {
+    std::vector<std::uint64_t> ofBody;
     for (const Piece& piece : std::span(model.pieces).first(model.bakedCount)) {
+        ofBody.resize(std::max<std::size_t>(ofBody.size(), piece.body + 1));
         ofBody[piece.body] += model.shapes[piece.shape].drawn().triangles.size();
     }
-    const auto most = std::max_element(ofBody.begin(), ofBody.end(),
-                                       [](const auto& a, const auto& b) { return a.second < b.second; });
-    throw Error(Fault::input, concat("bodies[", most->first, "] with its copies brings the bake to ", total,
-                                     " triangles; the limit is ", limits::triangles,
-                                     R"(: use fewer copies or shards, fewer "segments" or a simpler mesh)"));
+    return ofBody;
 }
 
 void warnOfMissedTolerance(const encoding::Subject& subject, const encoding::Encoding& encoded,
@@ -75,7 +64,7 @@ WrittenVat describeWritten(const encoding::Subject& subject, const encoding::Enc
     if (subject.timeline.takes.size() > 1) {
         playback.takes = subject.timeline.takes;
     }
-    written.triangles = bakedTriangles(subject.model);
+    written.triangles = sumOfCounts(trianglesOfBodies(subject.model));
     written.textureBytes = textureMemory(subject.layout, subject.settings, playback.format);
     written.errorBound = encoded.error.value;
     written.importedErrorBound = encoded.importedError.value;
@@ -108,11 +97,21 @@ encoding::Layout layoutOf(const Takes& takes, const Timeline& timeline, const Ou
 
 } // namespace
 
+void checkBakedTriangles(std::span<const std::uint64_t> ofBody) {
+    if (const std::uint64_t total = sumOfCounts(ofBody); total > limits::triangles) {
+        const auto most = std::max_element(ofBody.begin(), ofBody.end()) - ofBody.begin();
+        throw Error(Fault::input,
+                    concat("bodies[", most, "] with its copies brings the bake to at least ", total,
+                           " triangles; the limit is ", limits::triangles,
+                           R"(: use fewer copies or shards, fewer "segments" or a simpler mesh)"));
+    }
+}
+
 void checkOutput(const Takes& takes, const OutputSettings& settings) {
     const encoding::TargetTraits& traits = traitsOf(settings.target);
     encoding::checkSettings(settings, traits);
     layoutOf(takes, takes.timeline, settings);
-    checkBakedTriangles(takes.first());
+    checkBakedTriangles(trianglesOfBodies(takes.first()));
     encoding::checkPlannedGrowth(takes.first(), traits);
 }
 
@@ -140,6 +139,7 @@ WrittenVat writeVat(const std::string& name, const Takes& takes, const OutputSet
         layout = layoutOf(takes, timeline, settings);
     }
     const encoding::Encoding encoded = writeTextures(name, subject, std::exchange(feed, {}), output);
+    motion.close(); // Or the solver's memory and that of writing the meshes would add up.
     encoding::review(subject, encoded, warnings);
     if (engine.review != nullptr) {
         engine.review(subject, encoded, warnings);

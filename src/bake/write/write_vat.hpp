@@ -11,6 +11,9 @@
 
 namespace rv {
 
+/// Refuses more than the limit in all, naming the body that has most.
+void checkBakedTriangles(std::span<const std::uint64_t> ofBody);
+
 /// Refuses settings that the target cannot play, and a bake too large for it, with the reason and what would
 /// fit. It simulates nothing. Messages start at the key, as in "output.format is ...".
 void checkOutput(const Takes& takes, const OutputSettings& settings);

@@ -135,11 +135,13 @@ void Bodies::markColliders(BodyId id) {
         collider.bonded = rigid[id].members.size() > 1;
         collider.keyframed = activity[id] == Activity::keyframed;
         collider.breaksOff = activity[id] == Activity::fixed && simulated && !piece.anchored;
+        const Member& member = memberOf(collider.piece);
+        collider.offset = member.offset;
+        collider.mount = member.orientation;
         if (collider.convex != nullptr) {
             collider.movable = simulated && activity[id] != Activity::fixed && !collider.keyframed;
-            const Member& member = memberOf(collider.piece);
-            const Vec3 center = member.offset + rotate(member.orientation, collider.convex->center);
-            reach[id] = std::max(reach[id], length(center) + collider.reach);
+            collider.offset += rotate(member.orientation, collider.convex->center);
+            reach[id] = std::max(reach[id], length(collider.offset) + collider.reach);
             size[id] = std::max(size[id], collider.size);
         }
     });
@@ -153,10 +155,8 @@ Motion Bodies::poseOnTrack(BodyId id, double time) const {
 }
 
 void Bodies::placeCollider(Collider& collider, const Motion& motion, double horizon) const {
-    const Member& member = memberOf(collider.piece);
-    const Mat3 rotation = toMatrix(motion.orientation * member.orientation);
-    const Vec3 center = collider.convex != nullptr ? collider.convex->center : Vec3{};
-    collider.moveTo(motion.position, rotate(motion.orientation, member.offset) + rotation * center, rotation);
+    collider.moveTo(motion.position, rotate(motion.orientation, collider.offset),
+                    toMatrix(motion.orientation * collider.mount));
     collider.setVelocities(motion.velocity, motion.angularVelocity, horizon);
     collider.acceleration = isAwake(collider.body) ? acceleration[collider.body] + tug[collider.body] : 0;
 }

@@ -49,6 +49,10 @@ public:
     bool canBreak(BodyId id) const {
         return rigid[id].members.size() > 1 && activity[id] != Activity::keyframed;
     }
+    /// The share of a blow's speed that `struck` takes, if it is free.
+    double shareOfBlow(BodyId struck, BodyId striker) const {
+        return isAwake(striker) ? rigid[striker].mass / (rigid[striker].mass + rigid[struck].mass) : 1;
+    }
     Motion motion(BodyId id) const { return motions.motion(id); }
     Motion pieceMotion(std::uint32_t piece) const { return motionOf(memberOf(piece), motion(bodyOf(piece))); }
     /// s. The last of its pieces'.

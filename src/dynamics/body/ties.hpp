@@ -92,6 +92,11 @@ public:
             }
         }
     }
+    bool anyOn(BodyId body) const {
+        bool any = false;
+        forEachOn(body, [&any](TieId) { any = true; });
+        return any;
+    }
 
     /// These change nothing but the ties. The stages use those of step/ties.hpp, which also wake the bodies.
     TieId addWeld(std::uint32_t a, std::uint32_t b, Vec3 placeAtStart, const Weld& weld);

@@ -35,6 +35,22 @@ Risk riskOf(const BondGraph& graph, const Blow& blow, const PieceLoad& loaded) {
     return {force / state.safeForce, stress / state.strength};
 }
 
+/// Far from them, loads that lie close together act as their sum. Those of chips that are wedged in a hole
+/// cancel.
+double riskFarFrom(const BondGraph& graph, const Blow& blow, std::uint32_t focus) {
+    Vec3 net;
+    double apart = 0;
+    for (const PieceLoad& loaded : blow.loads) {
+        const double distance =
+            length(graph.model.pieces[loaded.piece].position - graph.model.pieces[focus].position);
+        const double share = std::min(1.0, distance / graph.pieces[loaded.piece].build.span);
+        const double risk = riskOf(graph, blow, loaded).far;
+        net += normalized(loaded.load.force) * (risk * (1 - share));
+        apart += risk * share;
+    }
+    return length(net) + apart;
+}
+
 bool isKnownHarmless(const BondGraph& graph, const Blow& blow, const PieceLoad& loaded) {
     return !blow.isShock && length(loaded.load.force) <= graph.pieces[loaded.piece].harmlessForce;
 }
@@ -55,45 +71,56 @@ Group regionRound(BondGraph& graph, std::span<const PieceLoad> loads, double rad
     const std::vector<Piece>& pieces = graph.model.pieces;
     Group region;
     for (const PieceLoad& loaded : loads) {
-        graph.pieces[loaded.piece].mark = loaded.piece;
+        graph.vertices[loaded.piece].mark = loaded.piece;
         region.push_back(loaded.piece);
     }
     for (std::size_t next = 0; next < region.size(); ++next) {
-        const std::uint32_t piece = region[next], source = graph.pieces[piece].mark;
+        const std::uint32_t piece = region[next], source = graph.vertices[piece].mark;
         if (lengthSquared(pieces[piece].position - pieces[source].position) > radius * radius) {
             continue;
         }
-        graph.forEachBond(piece, [&](std::uint32_t, std::uint32_t other) {
-            if (graph.pieces[other].mark == PieceState::unmarked && !isPinned(pieces[other], time)) {
-                graph.pieces[other].mark = source;
+        for (const BondGraph::End& end : graph.endsOf(piece)) {
+            if (const std::uint32_t other = end.other;
+                graph.vertices[other].mark == Vertex::unmarked && !graph.isPinned(other, time)) {
+                graph.vertices[other].mark = source;
                 region.push_back(other);
             }
-        });
+        }
     }
     for (const std::uint32_t piece : region) {
-        graph.pieces[piece].mark = PieceState::unmarked;
+        graph.vertices[piece].mark = Vertex::unmarked;
     }
     return region;
 }
 
 /// Over a short time, inertia holds each piece as a spring to the world would.
 void addInertia(const Model& model, LoadCase& region, double density, double reach) {
-    for (std::size_t node = 0; node < region.pieces().size(); ++node) {
+    const double scale = 1 / (density * reach * reach);
+    for (std::uint32_t node = 0; node < region.pieces().size(); ++node) {
         const Piece& piece = model.pieces[region.pieces()[node]];
-        const double scale = 1 / (density * reach * reach);
         const Mat3 axes = toMatrix(piece.orientation);
-        region.surroundings.grounds[node] = {region.placeOf(region.pieces()[node]), piece.mass * scale,
-                                             axes * piece.inertia * transposed(axes) * scale};
+        region.lattice.links.push_back({Lattice::world, node,
+                                        Spring::at(region.placeOf(region.pieces()[node]), piece.mass * scale,
+                                                   axes * piece.inertia * transposed(axes) * scale)});
     }
+}
+
+std::span<const Lattice::Link> inertiaIn(const LoadCase& region) {
+    return std::span(region.lattice.links).last(region.pieces().size());
 }
 
 std::vector<PieceLoad> joltsIn(const LoadCase& region) {
     std::vector<PieceLoad> jolts;
-    for (std::size_t node = 0; node < region.pieces().size(); ++node) {
-        jolts.push_back(
-            {region.pieces()[node], region.surroundings.grounds[node].resist(region.shifts[node])});
+    for (const Lattice::Link& link : inertiaIn(region)) {
+        jolts.push_back({region.pieces()[link.b], region.lattice.loadThrough(link)});
     }
     return jolts;
+}
+
+/// Whether anchors bear the blow by now, so that it would stay as it is however far it spread.
+bool hasReachedAnchors(const LoadCase& region) {
+    return region.isWhole() &&
+           region.lattice.workIn(inertiaIn(region)) < tuning::bonds.blowImbalance * region.work();
 }
 
 } // namespace
@@ -106,7 +133,7 @@ std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, dou
     const double margin =
         std::max(worthKnowing - cluster.standingShare, tuning::bonds.negligibleLoad * worthKnowing);
     std::erase_if(blow.loads, [&](const PieceLoad& loaded) {
-        return isPinned(model.pieces[loaded.piece], time) || isKnownHarmless(graph, blow, loaded) ||
+        return graph.isPinned(loaded.piece, time) || isKnownHarmless(graph, blow, loaded) ||
                !(riskOf(graph, blow, loaded).greatest() > tuning::bonds.negligibleLoad * margin);
     });
     Risk risk;
@@ -125,29 +152,32 @@ std::vector<PieceLoad> strike(BondGraph& graph, Cluster& cluster, Blow blow, dou
     const Build build = graph.pieces[focus].build;
     const double density = model.pieces[focus].mass / model.pieces[focus].volume;
     const double first = spreadAtFirst(build);
-    const double last =
-        risk.far > margin ? build.span : std::min(build.span, portable::cbrt(model.pieces[focus].volume));
+    const double farMargin = cluster.hasCracked ? std::max(margin, tuning::bonds.farRoom) : margin;
+    const double last = riskFarFrom(graph, blow, focus) > farMargin
+                            ? build.span
+                            : std::min(build.span, portable::cbrt(model.pieces[focus].volume));
     double greatest = 0;
     for (double spread = first;; spread = std::min(2 * spread, build.span)) {
         // The load falls off by about e for each spread, so the region holds all that it could overload.
         const double depth = 1.5 + (spread == first ? portable::log(std::clamp(risk.far, 1.0, 1e9)) / 2 : 0);
-        LoadCase region(graph, cluster, regionRound(graph, blow.loads, spread * depth, time), time);
+        LoadCase region(graph, cluster, regionRound(graph, blow.loads, spread * depth, time),
+                        LoadCase::Kind::passing, time);
         addInertia(model, region, density, reachOf(build, spread));
         for (const auto& [piece, load] : blow.loads) {
             const double scale = blow.isShock ? 1 / reachOf(build, spread) : 1;
-            region.loads[region.nodeOf(piece)] =
+            region.lattice.loads[region.nodeOf(piece)] =
                 aboutOrigin({load.force * scale, load.torque * scale}, region.placeOf(piece));
         }
-        greatest = std::max(greatest, region.balance(LoadCase::Kind::passing));
+        greatest = std::max(greatest, region.balance());
         // Cracks take time to open, so all that the first shock overloads goes before any is relieved.
         if (spread == first && region.breakOverloaded(0) && cluster.fragments.empty()) {
-            region.balance(LoadCase::Kind::passing);
+            region.balance();
         }
-        region.crack(LoadCase::Kind::passing);
+        region.crack();
         if (!cluster.fragments.empty()) {
             return joltsIn(region);
         }
-        if (spread >= last) {
+        if (spread >= last || hasReachedAnchors(region)) {
             if (greatest < 1 && !blow.isShock) {
                 noteHarmless(graph, cluster, blow, greatest);
             }

@@ -240,16 +240,16 @@ void Bonds::handOnYielded(const Cluster& whole, Breakage& breakage) {
     }
     for (const Group& fragment : whole.fragments) {
         for (const std::uint32_t piece : fragment) {
-            graph_.pieces[piece].mark = fragment[0];
+            graph_.vertices[piece].mark = fragment[0];
         }
     }
     for (const std::uint32_t index : whole.yielded) {
-        const BodyId a = graph_.pieces[model_.bonds[index].a].mark,
-                     b = graph_.pieces[model_.bonds[index].b].mark;
+        const BodyId a = graph_.vertices[model_.bonds[index].a].mark,
+                     b = graph_.vertices[model_.bonds[index].b].mark;
         (a == b ? clusters_.at(a).yielded : breakage.opened).push_back(index);
     }
     for (const std::uint32_t piece : whole.pieces) {
-        graph_.pieces[piece].mark = PieceState::unmarked;
+        graph_.vertices[piece].mark = Vertex::unmarked;
     }
 }
 
@@ -263,17 +263,17 @@ void Bonds::conclude(const Bodies& bodies, BodyId id, double time, Breakage& bre
     Cluster whole = std::move(cluster);
     clusters_.erase(id);
     for (const Group& fragment : whole.fragments) {
-        const bool pinned = std::any_of(fragment.begin(), fragment.end(), [&](std::uint32_t piece) {
-            return isPinned(model_.pieces[piece], time);
-        });
+        const bool pinned = std::any_of(fragment.begin(), fragment.end(),
+                                        [&](std::uint32_t piece) { return graph_.isPinned(piece, time); });
         if (fragment.size() > 1) {
             Cluster& heir = clusters_[fragment[0]] = heirOf(whole, fragment, time);
             heir.standingShare = pinned ? std::min(whole.standingShare, 1.0) : 0;
         }
         for (std::size_t i = 0; !pinned && i < fragment.size(); ++i) {
             graph_.pieces[fragment[i]].sag = {};
-            graph_.forEachBond(
-                fragment[i], [this](std::uint32_t bond, std::uint32_t) { graph_.bonds[bond].standing = {}; });
+            for (const BondGraph::End& end : graph_.endsOf(fragment[i])) {
+                graph_.bonds[end.bond].standing = {};
+            }
         }
     }
     handOnYielded(whole, breakage);

@@ -25,6 +25,7 @@ struct Touch {
     double intrusion = 0;
     Vec3 twist{};            ///< N m s on the piece, which only a tie gives.
     std::uint32_t hinge = 0; ///< See Bearing::hinge.
+    double lastingShare = 1; ///< Of the impulse, that counts towards the lasting loads.
 };
 
 struct Breakage {
@@ -84,6 +85,7 @@ private:
     Quat toStart(const Bodies& bodies, std::uint32_t piece) const;
     /// What a touch adds to the blow on its piece, or nothing if it only rests there.
     std::optional<Load> blowOf(const Bodies& bodies, const Touch& touch) const;
+    void bear(const Bodies& bodies, const Touch& touch, double time);
     Load recentOn(const Touch& touch, double time) const;
     Vec3 placeOfBond(const Bodies& bodies, std::uint32_t bond) const;
     Event eventOf(const Bodies& bodies, std::uint32_t bond, double time) const;

@@ -3,7 +3,6 @@
 #include "core/trig.hpp"
 
 #include <map>
-#include <numeric>
 #include <utility>
 
 namespace rv::sim {
@@ -47,28 +46,34 @@ BondGraph::BondGraph(const Model& scene) : model(scene), bonds(model.bonds.size(
     if (bonds.empty()) {
         return;
     }
+    springs.resize(bonds.size());
     pieces.resize(model.pieces.size());
-    firstEnd_.resize(pieces.size() + 1);
+    vertices.resize(pieces.size());
     for (std::size_t index = 0; index < bonds.size(); ++index) {
         const Bond& bond = model.bonds[index];
+        bonds[index].strength = bond.strength;
         bonds[index].broken = !canHold(model, bond);
         if (!bonds[index].broken) {
             bonds[index].section = sectionOf(model, bond);
-            ++firstEnd_[bond.a];
-            ++firstEnd_[bond.b];
+            ++vertices[bond.a].endCount;
+            ++vertices[bond.b].endCount;
         }
     }
+    std::uint32_t endCount = 0;
     for (std::uint32_t piece = 0; piece < pieces.size(); ++piece) {
-        if (firstEnd_[piece] > 0) {
+        if (vertices[piece].endCount > 0) {
             bonded_.push_back(piece);
         }
+        const std::uint32_t first = std::exchange(endCount, endCount + vertices[piece].endCount);
+        vertices[piece] = {.firstEnd = first,
+                           .releaseTime = model.pieces[piece].releaseTime,
+                           .anchored = model.pieces[piece].anchored};
     }
-    std::partial_sum(firstEnd_.begin(), firstEnd_.end(), firstEnd_.begin());
-    ends_.resize(firstEnd_.back());
-    for (auto index = static_cast<std::uint32_t>(bonds.size()); index-- > 0;) {
+    ends_.resize(endCount);
+    for (std::uint32_t index = 0; index < bonds.size(); ++index) {
         if (const Bond& bond = model.bonds[index]; !bonds[index].broken) {
-            ends_[--firstEnd_[bond.a]] = {index, bond.b};
-            ends_[--firstEnd_[bond.b]] = {index, bond.a};
+            ends_[vertices[bond.a].firstEnd + vertices[bond.a].endCount++] = {index, bond.b, 1};
+            ends_[vertices[bond.b].firstEnd + vertices[bond.b].endCount++] = {index, bond.a, 0};
         }
     }
     for (const Group& cluster : partsOf(bonded_, false)) {
@@ -83,9 +88,9 @@ void BondGraph::measureBuilds(const Group& cluster) {
         const Piece& piece = model.pieces[index];
         Extent& solid = solids[piece.solid];
         solid.add(model, piece, lead.orientation);
-        forEachBond(index, [&](std::uint32_t bond, std::uint32_t other) {
-            solid.surface -= model.pieces[other].solid == piece.solid ? model.bonds[bond].area : 0;
-        });
+        for (const End& end : endsOf(index)) {
+            solid.surface -= model.pieces[end.other].solid == piece.solid ? model.bonds[end.bond].area : 0;
+        }
     }
     Bounds whole;
     for (const auto& [number, solid] : solids) {
@@ -100,10 +105,14 @@ void BondGraph::measureBuilds(const Group& cluster) {
         pieces[index].build = {span, 2 * solid.volume / std::max(solid.surface, 2 * solid.volume / span),
                                solid.volume};
         pieces[index].origin = lead.position;
-        forEachBond(index, [&](std::uint32_t bond, std::uint32_t) {
-            pieces[index].safeForce += safeForceOf(bond, index);
-            pieces[index].strength = std::min(pieces[index].strength, model.bonds[bond].strength);
-        });
+        for (const End& end : endsOf(index)) {
+            pieces[index].safeForce += safeForceOf(end.bond, index);
+            pieces[index].strength = std::min(pieces[index].strength, model.bonds[end.bond].strength);
+            if (end.isFirst) {
+                springs[end.bond] =
+                    springOf(model, model.bonds[end.bond], bonds[end.bond].section, lead.position);
+            }
+        }
     }
 }
 
@@ -118,6 +127,10 @@ void BondGraph::breakBond(std::uint32_t index) {
     bonds[index].broken = true;
     for (const std::uint32_t piece : {model.bonds[index].a, model.bonds[index].b}) {
         pieces[piece].safeForce = std::max(0.0, pieces[piece].safeForce - safeForceOf(index, piece));
+        const auto first = ends_.begin() + vertices[piece].firstEnd;
+        const auto last = std::remove_if(first, first + vertices[piece].endCount,
+                                         [index](const End& end) { return end.bond == index; });
+        vertices[piece].endCount = static_cast<std::uint32_t>(last - first);
     }
 }
 
@@ -125,23 +138,25 @@ std::vector<Group> BondGraph::partsOf(std::span<const std::uint32_t> whole, bool
     std::uint32_t count = 0;
     std::vector<std::uint32_t> open;
     const auto reach = [&](std::uint32_t piece) {
-        if (pieces[piece].mark == PieceState::unmarked) {
-            pieces[piece].mark = count;
+        if (vertices[piece].mark == Vertex::unmarked) {
+            vertices[piece].mark = count;
             open.push_back(piece);
         }
     };
     for (const std::uint32_t seed : whole) {
-        if (pieces[seed].mark != PieceState::unmarked) {
+        if (vertices[seed].mark != Vertex::unmarked) {
             continue;
         }
         for (reach(seed); !open.empty();) {
             const std::uint32_t piece = open.back();
             open.pop_back();
-            forEachBond(piece, [&](std::uint32_t, std::uint32_t other) { reach(other); });
-            if (joinAnchored && model.pieces[piece].anchored) {
+            for (const End& end : endsOf(piece)) {
+                reach(end.other);
+            }
+            if (joinAnchored && vertices[piece].anchored) {
                 joinAnchored = false;
                 for (const std::uint32_t other : whole) {
-                    if (model.pieces[other].anchored) {
+                    if (vertices[other].anchored) {
                         reach(other);
                     }
                 }
@@ -151,7 +166,7 @@ std::vector<Group> BondGraph::partsOf(std::span<const std::uint32_t> whole, bool
     }
     std::vector<Group> parts(count);
     for (const std::uint32_t piece : whole) {
-        parts[std::exchange(pieces[piece].mark, PieceState::unmarked)].push_back(piece);
+        parts[std::exchange(vertices[piece].mark, Vertex::unmarked)].push_back(piece);
     }
     return parts;
 }

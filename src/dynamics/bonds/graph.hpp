@@ -4,7 +4,7 @@
 #pragma once
 
 #include "dynamics/body/bodies.hpp"
-#include "dynamics/bonds/lattice.hpp"
+#include "dynamics/bonds/lattice/lattice.hpp"
 #include "dynamics/bonds/section.hpp"
 #include "dynamics/tuning.hpp"
 
@@ -27,48 +27,65 @@ struct Build {
 
 struct BondState {
     Section section;
-    bool broken = false;      ///< It is no longer rigid ...
-    bool yielded = false;     ///< ... but may still hold, as part of a hinge.
     Load standing;            ///< What it carries of the lasting loads, or did as it yielded, ...
     double standingShare = 0; ///< ... and the share of its strength that this takes.
     double peakShare = 0;     ///< The most that it is known to have borne.
+    double strength = 0;      ///< Pa. The model's, kept at hand.
+    bool broken = false;      ///< It is no longer rigid ...
+    bool yielded = false;     ///< ... but may still hold, as part of a hinge.
 };
 
 struct PieceState {
     Build build;
     Vec3 origin; ///< Of the lattices that it is part of: a point of the cluster that it began in.
-    double harmlessForce = 0;      ///< N. A blow on it that has been found to break nothing.
-    double safeForce = 0;          ///< N of a blow that cannot break its own bonds.
-    double strength = infinity;    ///< Pa. That of its weakest bond.
-    Load recent;                   ///< What is left of the last blows on it ...
-    double recentAt = 0;           ///< ... at this time (s).
-    Shift sag;                     ///< Under the lasting loads; the next balance starts from it.
-    std::uint32_t mark = unmarked; ///< Working memory, for whoever searches its cluster.
-    std::uint32_t node = unmarked; ///< In the load case that its cluster is under.
+    double harmlessForce = 0;   ///< N. A blow on it that has been found to break nothing.
+    double safeForce = 0;       ///< N of a blow that cannot break its own bonds.
+    double strength = infinity; ///< Pa. That of its weakest bond.
+    Load recent;                ///< What is left of the last blows on it ...
+    double recentAt = 0;        ///< ... at this time (s).
+    Shift sag;                  ///< Under the lasting loads; the next balance starts from it.
+};
 
+/// The little of a piece that a search reads.
+struct Vertex {
     static constexpr std::uint32_t unmarked = ~0U;
+
+    std::uint32_t firstEnd = 0, endCount = 0;
+    std::uint32_t mark = unmarked;       ///< Working memory, for whoever searches its cluster.
+    std::uint32_t node = Lattice::world; ///< In the load case that its cluster is under.
+    double releaseTime = 0;              ///< s
+    bool anchored = false;
 };
 
 /// Shared by all clusters. Each touches only the entries of its own pieces and bonds.
 class BondGraph {
 public:
+    /// A bond, seen from one of its pieces.
+    struct End {
+        std::uint32_t bond = 0;
+        std::uint32_t other : 31 = 0;
+        std::uint32_t isFirst : 1 = 0; ///< Seen from the bond's `a`.
+    };
+
     explicit BondGraph(const Model& scene);
 
     const Model& model;
     std::vector<BondState> bonds;
+    std::vector<Spring> springs; ///< For each bond, about the origin of its pieces.
     std::vector<PieceState> pieces;
+    std::vector<Vertex> vertices; ///< For each piece.
 
     /// Those that had a bond at time 0, ascending.
     const Group& bondedPieces() const { return bonded_; }
 
-    /// Calls `visit(bond, other)` for each unbroken bond of a piece.
-    template <typename Visit>
-    void forEachBond(std::uint32_t piece, Visit visit) const {
-        for (std::uint32_t at = firstEnd_[piece]; at < firstEnd_[piece + 1]; ++at) {
-            if (!bonds[ends_[at].bond].broken) {
-                visit(ends_[at].bond, ends_[at].other);
-            }
-        }
+    /// Of its unbroken bonds.
+    std::span<const End> endsOf(std::uint32_t piece) const {
+        return {ends_.data() + vertices[piece].firstEnd, vertices[piece].endCount};
+    }
+
+    /// Whether a piece is anchored, or still held at `time`.
+    bool isPinned(std::uint32_t piece, double time) const {
+        return vertices[piece].anchored || vertices[piece].releaseTime > time + tuning::clock.sameMoment;
     }
 
     void breakBond(std::uint32_t index);
@@ -78,15 +95,10 @@ public:
     std::vector<Group> partsOf(std::span<const std::uint32_t> whole, bool joinAnchored);
 
 private:
-    struct End {
-        std::uint32_t bond = 0, other = 0;
-    };
-
     double safeForceOf(std::uint32_t bond, std::uint32_t piece) const;
     void measureBuilds(const Group& cluster);
 
     Group bonded_;
-    std::vector<std::uint32_t> firstEnd_;
     std::vector<End> ends_;
 };
 

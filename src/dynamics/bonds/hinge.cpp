@@ -19,7 +19,7 @@ double spreadAlong(const BondGraph& graph, std::span<const std::uint32_t> bonds,
         const Section& section = graph.bonds[index].section;
         const double offset = dot(graph.model.bonds[index].center - center, direction);
         const double wide = section.width * dot(section.wide, direction),
-                     thin = section.thickness * dot(section.thin, direction);
+                     thin = section.thickness * dot(section.thin(), direction);
         sum += areaOf(section) * (offset * offset + (wide * wide + thin * thin) / 12);
         area += areaOf(section);
     }
@@ -35,7 +35,9 @@ Vec3 runThrough(const BondGraph& graph, std::span<const std::uint32_t> bonds,
         near.insert({graph.model.bonds[index].a, graph.model.bonds[index].b});
     }
     for (const std::uint32_t piece : std::set(near)) {
-        graph.forEachBond(piece, [&](std::uint32_t, std::uint32_t other) { near.insert(other); });
+        for (const BondGraph::End& end : graph.endsOf(piece)) {
+            near.insert(std::uint32_t{end.other});
+        }
     }
     std::array<Vec3, 2> moments{};
     std::array<double, 2> volumes{};

@@ -1,7 +1,5 @@
 #include "dynamics/bonds/section.hpp"
 
-#include "dynamics/tuning.hpp"
-
 namespace rv::sim {
 namespace {
 
@@ -40,38 +38,27 @@ Section sectionOf(const Model& model, const Bond& bond) {
     const double gap = std::sqrt(half * half + uv * uv);
     const Vec3 widest = half >= 0 ? u * (half + gap) + v * uv : u * uv + v * (gap - half);
     section.wide = lengthSquared(widest) > 0 ? normalized(widest) : u;
-    section.thin = cross(section.normal, section.wide);
     const double side = std::sqrt(area);
     section.thickness = std::clamp(std::sqrt(12 * std::max(0.0, (uu + vv) / 2 - gap)), side * 1e-2, side);
     section.width = area / section.thickness;
-
-    const double span = std::max(length(bond.center - a.position) + length(b.position - bond.center),
-                                 section.thickness * 1e-2);
-    const bool isSeam = model.origins[a.origin].material != model.origins[b.origin].material;
-    section.stiffness = area / span * (isSeam ? tuning::bonds.seamStiffness : 1);
-    const double thin = section.thickness * section.thickness / 12;
-    const double wide = section.width * section.width / 12;
-    section.turnStiffness =
-        (outer(section.wide, section.wide) * thin + outer(section.thin, section.thin) * wide +
-         outer(section.normal, section.normal) * (2 * thin)) *
-        section.stiffness;
     return section;
 }
 
-double Section::stressUnder(const Load& load, double confinement) const {
-    const double pull = dot(load.force, normal);
-    // Each of these is a stress times the area.
-    const double aboutWide = dot(load.torque, wide) / thickness, aboutThin = dot(load.torque, thin) / width;
-    const double bending = 6 * std::sqrt(aboutWide * aboutWide + aboutThin * aboutThin);
-    const double shear =
-        length(load.force - normal * pull) + 3 * std::abs(dot(load.torque, normal)) / thickness;
-    // Mohr and Coulomb's line through both strengths, so that a load counts the same across a face at any
-    // angle.
-    constexpr double ratio = tuning::bonds.crushingRatio;
-    const double sliding = (2 * std::sqrt(ratio) * shear + (ratio - 1) * pull) / ratio;
-    const double area = width * thickness;
-    return std::max(std::max(pull + bending, sliding) / area - tuning::bonds.confinedShare * confinement,
-                    (bending - pull) / (ratio * area));
+Spring springOf(const Model& model, const Bond& bond, const Section& section, Vec3 origin) {
+    const Piece& a = model.pieces[bond.a];
+    const Piece& b = model.pieces[bond.b];
+    const double span = std::max(length(bond.center - a.position) + length(b.position - bond.center),
+                                 section.thickness * 1e-2);
+    const bool isSeam = model.origins[a.origin].material != model.origins[b.origin].material;
+    const double stiffness =
+        section.width * section.thickness / span * (isSeam ? tuning::bonds.seamStiffness : 1);
+    const double thin = section.thickness * section.thickness / 12;
+    const double wide = section.width * section.width / 12;
+    return Spring::at(bond.center - origin, stiffness,
+                      (outer(section.wide, section.wide) * thin +
+                       outer(section.thin(), section.thin()) * wide +
+                       outer(section.normal, section.normal) * (2 * thin)) *
+                          stiffness);
 }
 
 } // namespace rv::sim

@@ -1,4 +1,5 @@
 // The part of Bonds that turns contacts and ties into loads: blows, and what bears on a cluster.
+#include "core/parallel.hpp"
 #include "dynamics/bonds/bonds.hpp"
 #include "dynamics/bonds/fragments.hpp"
 #include "dynamics/bonds/load_case.hpp"
@@ -36,6 +37,10 @@ std::optional<Load> Bonds::blowOf(const Bodies& bodies, const Touch& touch) cons
     const Build& build = graph_.pieces[touch.piece].build;
     const Footprint& footprint = touch.footprint;
     const double loadTime = build.loadTime(footprint.speed);
+    if (touch.intrusion <= 0 &&
+        (loadTime > tuning::bonds.restingTime * build.loadTime(0) || touch.impulse == Vec3{})) {
+        return std::nullopt;
+    }
     // A touch that goes on through the step is a force already.
     const double duration = std::min(build.loadTime(footprint.approach), std::max(loadTime, touch.step));
     Vec3 force = touch.impulse / duration;
@@ -43,8 +48,6 @@ std::optional<Load> Bonds::blowOf(const Bodies& bodies, const Touch& touch) cons
         const double ofItsMass = bodies.rigid[touch.other].mass * footprint.approach / loadTime;
         force = footprint.normal *
                 std::max(ofItsMass, graph_.pieces[touch.piece].safeForce * touch.intrusion * touch.intrusion);
-    } else if (loadTime > tuning::bonds.restingTime * build.loadTime(0) || force == Vec3{}) {
-        return std::nullopt;
     }
     const Motion piece = bodies.pieceMotion(touch.piece);
     const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
@@ -115,39 +118,50 @@ Breakage Bonds::breakByBlows(const Bodies& bodies, std::span<const Touch> touche
 }
 
 void Bonds::bear(const Bodies& bodies, std::span<const Touch> touches, double time) {
-    for (const Touch& touch : touches) {
-        const BodyId id = bodies.bodyOf(touch.piece);
-        PieceState& state = graph_.pieces[touch.piece];
-        const double end = time + touch.step;
-        if (const std::optional<Load> load = blowOf(bodies, touch)) {
-            state.recent = sumOf(recentOn(touch, time), *load);
-            state.recentAt = end;
+    // A cluster's touches must be taken in their order, so each task picks out those of its own clusters.
+    constexpr std::size_t touchesPerTask = 200;
+    const auto tasks = std::clamp<std::size_t>(touches.size() / touchesPerTask, 1, threadCount());
+    parallelForEach(tasks, [&](std::size_t task) {
+        for (const Touch& touch : touches) {
+            if (bodies.bodyOf(touch.piece) % tasks == task) {
+                bear(bodies, touch, time);
+            }
         }
+    });
+}
 
-        std::vector<Bearing>& bearings = clusters_.at(id).bearings;
-        auto bearing = std::partition_point(bearings.begin(), bearings.end(), [&](const Bearing& each) {
-            return std::pair(each.other, each.hinge) < std::pair(touch.other, touch.hinge);
-        });
-        if (bearing == bearings.end() || bearing->other != touch.other || bearing->hinge != touch.hinge) {
-            bearing = bearings.insert(bearing, {.other = touch.other, .hinge = touch.hinge});
-        }
-        const double window = graph_.pieces[id].build.loadTime(0) + touch.step;
-        if (std::exchange(bearing->until, end) != end) {
-            bearing->load = scaled(bearing->load, 1 - touch.step / window);
-            bearing->patches.clear();
-        }
-        const Motion piece = bodies.pieceMotion(touch.piece);
-        const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
-        const auto placeOf = [&](Vec3 point) {
-            return model_.pieces[touch.piece].position - state.origin + rotate(back, point - piece.position);
-        };
-        bearing->load =
-            sumOf(bearing->load,
-                  aboutOrigin({rotate(back, touch.impulse) / window, rotate(back, touch.twist) / window},
-                              placeOf(touch.footprint.point)));
-        bearing->patches.push_back({touch.piece, placeOf(touch.footprint.center),
-                                    rotate(back, touch.footprint.normal), touch.footprint.area});
+void Bonds::bear(const Bodies& bodies, const Touch& touch, double time) {
+    const BodyId id = bodies.bodyOf(touch.piece);
+    PieceState& state = graph_.pieces[touch.piece];
+    const double end = time + touch.step;
+    if (const std::optional<Load> load = blowOf(bodies, touch)) {
+        state.recent = sumOf(recentOn(touch, time), *load);
+        state.recentAt = end;
     }
+
+    std::vector<Bearing>& bearings = clusters_.at(id).bearings;
+    auto bearing = std::partition_point(bearings.begin(), bearings.end(), [&](const Bearing& each) {
+        return std::pair(each.other, each.hinge) < std::pair(touch.other, touch.hinge);
+    });
+    if (bearing == bearings.end() || bearing->other != touch.other || bearing->hinge != touch.hinge) {
+        bearing = bearings.insert(bearing, {.other = touch.other, .hinge = touch.hinge});
+    }
+    const double window = graph_.pieces[id].build.loadTime(0) + touch.step;
+    if (std::exchange(bearing->until, end) != end) {
+        bearing->load = scaled(bearing->load, 1 - touch.step / window);
+        bearing->patches.clear();
+    }
+    const Motion piece = bodies.pieceMotion(touch.piece);
+    const Quat back = model_.pieces[touch.piece].orientation * conjugate(piece.orientation);
+    const auto placeOf = [&](Vec3 point) {
+        return model_.pieces[touch.piece].position - state.origin + rotate(back, point - piece.position);
+    };
+    bearing->load =
+        sumOf(bearing->load, aboutOrigin({rotate(back, touch.impulse) * (touch.lastingShare / window),
+                                          rotate(back, touch.twist) / window},
+                                         placeOf(touch.footprint.point)));
+    bearing->patches.push_back({touch.piece, placeOf(touch.footprint.center),
+                                rotate(back, touch.footprint.normal), touch.footprint.area});
 }
 
 } // namespace rv::sim

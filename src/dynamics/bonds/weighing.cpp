@@ -66,33 +66,34 @@ bool hasChanged(const Cluster& cluster, std::span<const Load> loads) {
 /// Nor is there any reason to the friction and the moments with which several bodies strain a free cluster
 /// against each other. So of those it takes only what it needs to stay in balance, from slack springs.
 void addBearing(const Model& model, const Bearing& bearing, bool isFree, LoadCase& whole) {
-    const auto node = static_cast<std::uint32_t>(whole.loads.size());
-    whole.loads.push_back(bearing.load);
-    whole.shifts.push_back(bearing.sag);
-    whole.surroundings.grounds.emplace_back();
-    Spring all;
+    Lattice& lattice = whole.lattice;
+    const auto node = static_cast<std::uint32_t>(lattice.loads.size());
+    lattice.loads.push_back(bearing.load);
+    lattice.shifts.push_back(bearing.sag);
+    SpringSum patches;
     Vec3 normal;
     for (const Bearing::Patch& patch : bearing.patches) {
         const double side = portable::cbrt(model.pieces[patch.piece].volume);
         const double area = std::max(patch.area, tuning::bonds.leastPatch * side * side);
-        const double stiffness = area / std::max(length(patch.center - whole.placeOf(patch.piece)), side / 4);
-        const Spring spring{patch.center, stiffness, Mat3::identity() * (stiffness * area / 12)};
-        all.add({patch.center, area, Mat3::identity() * (area * area / 12)});
+        const auto springWith = [&](double stiffness) {
+            return Spring::at(patch.center, stiffness, Mat3::identity() * (stiffness * area / 12));
+        };
+        const double depth = std::max(length(patch.center - whole.placeOf(patch.piece)), side / 4);
+        lattice.links.push_back({whole.nodeOf(patch.piece), node, springWith(area / depth)});
+        patches += SpringSum(springWith(area));
         normal += patch.normal * area;
-        if (whole.nodeOf(patch.piece) == LoadCase::noNode) {
-            whole.surroundings.grounds[node].add(spring);
-        } else {
-            whole.surroundings.links.push_back({whole.nodeOf(patch.piece), node, spring});
-        }
     }
     if (isFree) {
         constexpr double slack = 1e-4;
         const double scale = slack / portable::cbrt(model.pieces[bearing.patches[0].piece].volume);
+        const Spring all = patches.whole();
+        const Vec3 center = all.center.as<double>();
         normal = normalized(normal);
         if (bearing.hinge == 0) {
-            whole.loads[node] = aboutOrigin({normal * dot(normal, bearing.load.force), {}}, all.center);
+            lattice.loads[node] = aboutOrigin({normal * dot(normal, bearing.load.force), {}}, center);
         }
-        whole.surroundings.grounds[node] = {all.center, all.stiffness * scale, all.turnStiffness * scale};
+        lattice.links.push_back(
+            {Lattice::world, node, Spring::at(center, all.stiffness * scale, all.turnStiffness() * scale)});
     }
 }
 
@@ -102,14 +103,14 @@ void weighCluster(BondGraph& graph, Cluster& cluster, std::vector<Load> loads, V
     const Model& model = graph.model;
     Group loose;
     std::copy_if(cluster.pieces.begin(), cluster.pieces.end(), std::back_inserter(loose),
-                 [&](std::uint32_t piece) { return !isPinned(model.pieces[piece], time); });
+                 [&](std::uint32_t piece) { return !graph.isPinned(piece, time); });
     const bool isFree = loose.size() == cluster.pieces.size();
     if (isFree) {
         cancelAcceleration(graph, cluster, loads, spin);
     }
     std::vector<Load> weighed;
     for (std::size_t i = 0; i < loads.size(); ++i) {
-        if (!isPinned(model.pieces[cluster.pieces[i]], time)) {
+        if (!graph.isPinned(cluster.pieces[i], time)) {
             weighed.push_back(loads[i]);
         }
     }
@@ -125,10 +126,12 @@ void weighCluster(BondGraph& graph, Cluster& cluster, std::vector<Load> loads, V
         return;
     }
 
-    LoadCase whole(graph, cluster, std::move(loose), time);
+    const bool sudden = std::exchange(cluster.isShaken, false) && !isFree && cluster.standingShare > 0;
+    const LoadCase::Kind kind = sudden ? LoadCase::Kind::sudden : LoadCase::Kind::lasting;
+    LoadCase whole(graph, cluster, std::move(loose), kind, time);
     for (std::size_t node = 0; node < weighed.size(); ++node) {
-        whole.loads[node] = aboutOrigin(weighed[node], whole.placeOf(whole.pieces()[node]));
-        whole.shifts[node] = graph.pieces[whole.pieces()[node]].sag;
+        whole.lattice.loads[node] = aboutOrigin(weighed[node], whole.placeOf(whole.pieces()[node]));
+        whole.lattice.shifts[node] = graph.pieces[whole.pieces()[node]].sag;
     }
     for (const Bearing& bearing : cluster.bearings) {
         addBearing(model, bearing, isFree, whole);
@@ -136,24 +139,23 @@ void weighCluster(BondGraph& graph, Cluster& cluster, std::vector<Load> loads, V
     if (isFree && cluster.bearings.empty()) {
         // The loads cancel, so this carries nothing. It only keeps the whole from drifting.
         const double side = portable::cbrt(model.pieces[whole.pieces()[0]].volume);
-        whole.surroundings.grounds[0] = {whole.placeOf(whole.pieces()[0]), side,
-                                         Mat3::identity() * (side * side * side)};
+        whole.lattice.links.push_back(
+            {Lattice::world, 0,
+             Spring::at(whole.placeOf(whole.pieces()[0]), side, Mat3::identity() * (side * side * side))});
     }
-    const bool sudden = std::exchange(cluster.isShaken, false) && !isFree && cluster.standingShare > 0;
-    const LoadCase::Kind kind = sudden ? LoadCase::Kind::sudden : LoadCase::Kind::lasting;
-    cluster.standingShare = whole.balance(kind);
+    cluster.standingShare = whole.balance();
     // Bonds that must hold for now are overloaded still, and are to be looked at again.
     cluster.weighed = cluster.standingShare > 1 ? std::vector<Load>() : std::move(gauge);
     const bool wasWhole = !cluster.hasCracked;
-    whole.crack(kind);
+    whole.crack();
     cluster.isShaken = !cluster.fragments.empty();
     cluster.gaveWay = wasWhole && cluster.hasCracked;
 
     for (std::size_t node = 0; node < weighed.size(); ++node) {
-        graph.pieces[whole.pieces()[node]].sag = whole.shifts[node];
+        graph.pieces[whole.pieces()[node]].sag = whole.lattice.shifts[node];
     }
     for (std::size_t index = 0; index < cluster.bearings.size(); ++index) {
-        cluster.bearings[index].sag = whole.shifts[weighed.size() + index];
+        cluster.bearings[index].sag = whole.lattice.shifts[weighed.size() + index];
     }
 }
 

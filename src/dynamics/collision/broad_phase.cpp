@@ -10,10 +10,11 @@ namespace {
 // These change the speed, never the motion.
 constexpr double elbowRoom = 0.15; ///< Round a moving collider, as a share of its size.
 constexpr std::uint8_t fewestStepsAhead = 2;
-constexpr std::uint8_t mostStepsAhead = 64;
+constexpr std::uint8_t mostStepsAhead = 128;
 constexpr std::uint8_t mostStepsAheadOnSupport = 16;
-constexpr std::size_t searchesPerTask = 64;
-constexpr double epochLength = 0.03; ///< s. The tree's branches swell as their boxes drift apart.
+constexpr std::size_t searchesPerTask = 32;
+constexpr double epochLength = 0.03;      ///< s. The tree's branches swell as their boxes drift apart.
+constexpr std::size_t boxesPerSearch = 8; ///< So many can be fitted anew for what that adds to one search.
 
 bool mayCollide(const Collider& a, const Collider& b) {
     const bool yields =
@@ -41,13 +42,14 @@ BroadPhase::BroadPhase(std::span<const Collider> colliders, Vec3 gravity)
     const bool hasGround = !colliders.empty() && colliders.back().reach == infinity;
     groundHeight_ = hasGround ? colliders.back().frame.position.y : 0;
     const std::size_t count = colliders.size() - (hasGround ? 1 : 0);
+    ground_ = static_cast<std::uint32_t>(count);
     paths_.resize(count);
-    sweeps_.resize(count);
     rooms_.resize(count);
     treeBoxes_.resize(count, {{1, 1, 1}, {}});
     treeDrifts_.resize(count);
     searching_.resize(colliders.size());
     stepsAhead_.resize(count, fewestStepsAhead);
+    stepsInRoom_.resize(count, fewestStepsAhead);
 }
 
 bool BroadPhase::follow(std::uint32_t index, double horizon, const Course& limit) {
@@ -57,14 +59,20 @@ bool BroadPhase::follow(std::uint32_t index, double horizon, const Course& limit
     const Bounds path = intersection(sweptBounds(collider.boundsWhileTurning(horizon), velocity * horizon,
                                                  margin + collider.dropIn(horizon)),
                                      limit.bounds);
-    paths_[index] = Glide({path, limit.drift, limit.start, limit.duration});
-    sweeps_[index] = Box::around(sweptBounds(path, limit.drift * horizon, 0));
+    const Vec3 halfway = velocity * (horizon / 2);
+    paths_[index] =
+        Trail({path, limit.drift, limit.start, limit.duration}, collider.frame.position + halfway,
+              collider.reach + length(halfway) + collider.sway * horizon + margin + collider.dropIn(horizon));
     // A lone body is spared all this while its limit fits its room, so it is given one that does.
     const bool lone = stepsAhead_[index] > fewestStepsAhead && limit.bounds.size().x < 3 * path.size().x;
-    if (rooms_[index].contains(paths_[index].course()) && (!lone || rooms_[index].contains(limit))) {
+    // A flyer whose room has met another would look at each step until that ended, so it takes a smaller one.
+    const bool overreached = rooms_[index].ends() && stepsInRoom_[index] > stepsAhead_[index];
+    if (!overreached && rooms_[index].contains(paths_[index].glide().course()) &&
+        (!lone || rooms_[index].contains(limit))) {
         return false;
     }
-    rooms_[index] = Glide(roomFor(index, horizon, lone ? limit : paths_[index].course()));
+    stepsInRoom_[index] = stepsAhead_[index];
+    rooms_[index] = Glide(roomFor(index, horizon, lone ? limit : paths_[index].glide().course()));
     return true;
 }
 
@@ -88,8 +96,12 @@ Course BroadPhase::roomFor(std::uint32_t index, double horizon, const Course& le
     const Vec3 lag = (least.drift - drift) * horizon;
     room = sweptBounds(sweptBounds(room, lag, 0), gravity_ * (-ahead * ahead / 8),
                        elbow + collider.dropIn(2 * horizon));
-    // A path that stands spans a step at any speed that the body comes to.
-    room = grown(room, least.drift == Vec3{} ? length(gravity_) * ahead * horizon : 0);
+    if (stepsAhead_[index] > fewestStepsAhead) {
+        // A path that stands spans a step at any speed that the body comes to, short of a swift one.
+        const Vec3 travel =
+            standingTravel(absEach(drift) + absEach(gravity_) * (ahead / 2), collider.size, horizon);
+        room = {room.low - travel, room.high + travel};
+    }
     // Half a step more, so that rounding does not cut off the last one.
     return {room, drift, least.start, ahead + horizon / 2};
 }
@@ -112,25 +124,31 @@ void BroadPhase::updateTree(std::span<const std::uint32_t> searchers, double now
     for (const std::uint32_t index : searchers) {
         driftsUntil_ = rooms_[index].ends() ? std::max(driftsUntil_, rooms_[index].end()) : driftsUntil_;
     }
-    if (driftsUntil_ <= epoch_ || now < epoch_ + epochLength) {
+    searchesInEpoch_ += searchers.size();
+    if (driftsUntil_ <= epoch_ || now < epoch_ + epochLength ||
+        searchesInEpoch_ * boxesPerSearch < rooms_.size()) {
         std::for_each(searchers.begin(), searchers.end(), enter);
         tree_.update(treeBoxes_, searchers, treeDrifts_);
         return;
     }
     epoch_ = now;
+    searchesInEpoch_ = 0;
     for (std::uint32_t index = 0; index < rooms_.size(); ++index) {
         enter(index);
     }
     tree_.updateAll(treeBoxes_, treeDrifts_);
 }
 
-std::vector<Pair>::iterator BroadPhase::placeOf(Link link) {
-    std::vector<Pair>& pairs = pairs_[link.first];
+std::vector<PairSlot>::iterator BroadPhase::placeOf(Link link) {
+    std::vector<PairSlot>& pairs = pairs_[link.first];
     return std::partition_point(pairs.begin(), pairs.end(),
-                                [&](const Pair& pair) { return pair.a < link.second; });
+                                [&](const PairSlot& slot) { return slot.a < link.second; });
 }
 
-bool BroadPhase::hasPair(Link link) {
+bool BroadPhase::hasPair(Link link, std::uint32_t asker) {
+    if (asker == link.second) { // Its own list is at hand, where the other's would have to be fetched.
+        return std::binary_search(partners_[asker].begin(), partners_[asker].end(), link.first);
+    }
     const auto place = placeOf(link);
     return place != pairs_[link.first].end() && place->a == link.second;
 }
@@ -146,7 +164,7 @@ void BroadPhase::search(std::uint32_t index, double now, std::vector<Link>& foun
         const bool foundByOther = other < index && searching_[other] != 0;
         if (!foundByOther && mayCollide(colliders_[index], colliders_[other])) {
             const Link link = rank(index) < rank(other) ? Link{index, other} : Link{other, index};
-            if (!hasPair(link)) {
+            if (!hasPair(link, index)) {
                 found.push_back(link);
             }
         }
@@ -160,12 +178,11 @@ void BroadPhase::search(std::uint32_t index, double now, std::vector<Link>& foun
                     }
                 });
     stepsAhead_[index] = static_cast<std::uint8_t>(std::clamp<int>(
-        alone ? stepsAhead_[index] * 4 : stepsAhead_[index] / 4, fewestStepsAhead, mostStepsAhead));
+        alone ? stepsAhead_[index] * 8 : stepsAhead_[index] / 4, fewestStepsAhead, mostStepsAhead));
 
     // The ground stops every group.
-    const auto ground = static_cast<std::uint32_t>(rooms_.size());
-    if (ground < colliders_.size() && roomsMeet(ground, index)) {
-        consider(ground);
+    if (ground_ < colliders_.size() && roomsMeet(ground_, index)) {
+        consider(ground_);
     }
 }
 
@@ -178,25 +195,21 @@ std::vector<std::uint32_t> BroadPhase::findPairs(std::span<const std::uint32_t> 
     for (const std::uint32_t index : searchers) {
         searching_[index] = 1;
     }
-    std::vector<std::vector<Link>> found((searchers.size() + searchesPerTask - 1) / searchesPerTask);
-    parallelFor(searchers.size(), searchesPerTask, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            search(searchers[i], now, found[begin / searchesPerTask]);
-        }
-    });
+    const std::vector<Link> links = parallelCollect<Link>(
+        searchers.size(), searchesPerTask,
+        [&](std::size_t i, std::vector<Link>& found) { search(searchers[i], now, found); });
     for (const std::uint32_t index : searchers) {
         searching_[index] = 0;
     }
-    for (const std::vector<Link>& links : found) {
-        for (const auto& [b, a] : links) {
-            pairs_[b].insert(placeOf({b, a}), {.a = a});
-            if (!isGround(a)) {
-                partners_[a].insert(std::lower_bound(partners_[a].begin(), partners_[a].end(), b), b);
-            }
-            for (const std::uint32_t index : {a, b}) {
-                if (pairCounts_[index]++ == 0) {
-                    loners.push_back(index);
-                }
+
+    for (const auto& [b, a] : links) {
+        pairs_[b].insert(placeOf({b, a}), {.a = a});
+        if (!isGround(a)) {
+            partners_[a].insert(std::lower_bound(partners_[a].begin(), partners_[a].end(), b), b);
+        }
+        for (const std::uint32_t index : {a, b}) {
+            if (pairCounts_[index]++ == 0) {
+                loners.push_back(index);
             }
         }
     }

@@ -37,6 +37,19 @@ double onOdometer(double distance) {
     return static_cast<double>(static_cast<std::int64_t>(distance / grain) + (distance > 0 ? 1 : 0)) * grain;
 }
 
+/// Up to a radian, by the series for the tangent of half the angle: far quicker than a sine and a cosine, and
+/// good to a millionth.
+Quat turnBy(Vec3 rotationVector) {
+    const Vec3 half = rotationVector * 0.5;
+    const double square = lengthSquared(half);
+    if (square > 0.25) {
+        return fromRotationVector(rotationVector);
+    }
+    const double late = 17.0 / 315 + square * (62.0 / 2835 + square * (1382.0 / 155925));
+    const Vec3 tangent = half * (1 + square * (1.0 / 3 + square * (2.0 / 15 + square * late)));
+    return normalized(Quat{tangent.x, tangent.y, tangent.z, 1});
+}
+
 /// Whether a simulated piece can meet the ground or another piece.
 bool canCollide(const Model& model) {
     // For each group, all that its pieces so far collide with.
@@ -66,7 +79,7 @@ void Collider::moveTo(Vec3 bodyCenter, Vec3 newArm, const Mat3& rotation) {
     const Mat3 change = rotation - startRotation;
     const double chordSquared =
         (lengthSquared(change.x) + lengthSquared(change.y) + lengthSquared(change.z)) / 2;
-    odometer = startOdometer + onOdometer(turningReach() * std::sqrt(chordSquared));
+    odometer = startOdometer + onOdometer(turningReach * std::sqrt(chordSquared));
     arm = newArm;
     frame = {bodyCenter + arm, rotation};
 }
@@ -82,7 +95,7 @@ void Collider::setVelocities(Vec3 linear, Vec3 angular, double horizon) {
     velocity = linear + swing;
     angularVelocity = angular;
     sway = length(swing) * std::min(2.0, rate * horizon / 2);
-    wobble = rate * turningReach() + sway;
+    wobble = rate * turningReach + sway;
     spin = wobble > 0 ? rate : 0;
 }
 
@@ -90,7 +103,7 @@ Frame Collider::frameAfter(double time) const {
     if (time == 0 || spin == 0) {
         return {frame.position + velocity * time, frame.rotation};
     }
-    const Mat3 turn = toMatrix(fromRotationVector(angularVelocity * time));
+    const Mat3 turn = toMatrix(turnBy(angularVelocity * time));
     const Vec3 bodyShift = (velocity - cross(angularVelocity, arm)) * time;
     return {frame.position + bodyShift + (turn * arm - arm), turn * frame.rotation};
 }
@@ -129,12 +142,14 @@ Colliders::Colliders(const Model& model) : firstOfPiece_(model.pieces.size() + 1
 void Colliders::buildGeometries(const Model& model) {
     std::map<std::tuple<std::uint32_t, double, double, double>, std::uint32_t> known;
     std::vector<const Piece*> firstUsers;
+    std::vector<std::uint32_t> userCounts(model.shapes.size());
     for (const Piece& piece : model.pieces) {
         const auto [entry, added] =
             known.try_emplace({piece.shape, piece.stretch.x, piece.stretch.y, piece.stretch.z},
                               static_cast<std::uint32_t>(firstUsers.size()));
         if (added) {
             firstUsers.push_back(&piece);
+            ++userCounts[piece.shape];
         }
         geometryOfPiece_.push_back(entry->second);
     }
@@ -148,8 +163,9 @@ void Colliders::buildGeometries(const Model& model) {
     geometries_.resize(firstUsers.size());
     parallelForEach(geometries_.size(), [&](std::size_t index) {
         const Piece& piece = *firstUsers[index];
-        for (const ConvexShape& part : plain[piece.shape]) {
-            geometries_[index].parts.push_back(stretchedShape(part, piece.stretch));
+        for (ConvexShape& part : plain[piece.shape]) {
+            geometries_[index].parts.push_back(
+                stretchedShape(userCounts[piece.shape] == 1 ? std::move(part) : part, piece.stretch));
         }
         if (plain[piece.shape].empty()) {
             geometries_[index].mesh.emplace(model.shapes[piece.shape].mesh, piece.stretch);
@@ -166,7 +182,7 @@ void Colliders::addPiece(const Piece& piece, std::uint32_t index) {
     collider.surface = piece.surface;
     if (geometry.mesh) {
         collider.mesh = &*geometry.mesh;
-        collider.reach = outerRadius(*geometry.mesh);
+        collider.reach = collider.turningReach = outerRadius(*geometry.mesh);
         if (!geometry.mesh->bounds().empty()) {
             colliders_.push_back(collider);
         }
@@ -176,6 +192,7 @@ void Colliders::addPiece(const Piece& piece, std::uint32_t index) {
     for (const ConvexShape& part : geometry.parts) {
         collider.convex = &part;
         collider.round = part.radius > 0;
+        collider.turningReach = part.vertexReach;
         collider.bulge = static_cast<float>(part.bulge);
         collider.reach = collider.plainReach = outerRadius(part);
         colliders_.push_back(collider);
@@ -196,6 +213,7 @@ bool Colliders::rescale(std::uint32_t piece, double scale) {
         const double growth = factor / collider.scale;
         if (collider.convex != nullptr) {
             parts[i] = stretchedShape(geometry.parts[i], {factor, factor, factor});
+            collider.offset *= growth; // It is a body of its own.
             collider.convex = &parts[i];
             collider.bulge = static_cast<float>(parts[i].bulge);
         }
@@ -203,6 +221,7 @@ bool Colliders::rescale(std::uint32_t piece, double scale) {
         collider.solid = scale > leastSolidScale;
         collider.addToOdometer(collider.reach * std::abs(growth - 1));
         collider.reach *= growth;
+        collider.turningReach *= growth;
         collider.size *= growth;
         collider.scale = factor;
     }

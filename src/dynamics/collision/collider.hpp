@@ -62,6 +62,10 @@ struct alignas(64) Collider {
     double plainReach = 0;                 ///< m. `reach` at scale 1.
     Mat3 startRotation = Mat3::identity(); ///< See markStepStart().
     double startOdometer = 0;
+    Vec3 offset; ///< Of the frame's origin from its body's centre of mass, in the body's axes ...
+    Quat mount;  ///< ... and its turn from those.
+    /// m from the frame's origin to the farthest point whose turning changes the shape.
+    double turningReach = 0;
 
     /// Moves the frame's origin to `newArm` from the body's centre at `bodyCenter`.
     void moveTo(Vec3 bodyCenter, Vec3 newArm, const Mat3& rotation);
@@ -81,10 +85,6 @@ struct alignas(64) Collider {
     Frame frameAfter(double time) const;
     /// Encloses it where it stands, however it turns in the next `time` seconds.
     Bounds boundsWhileTurning(double time) const;
-
-private:
-    /// m from the frame's origin to the farthest point whose turning changes the shape.
-    double turningReach() const { return convex != nullptr ? convex->vertexReach : reach; }
 };
 
 /// Owns the shapes. Pieces of one shape and stretch share theirs.

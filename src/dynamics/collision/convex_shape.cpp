@@ -99,7 +99,7 @@ ConvexShape makeConvexShape(const ConvexPart& part) {
         shape.vertices = part.points;
         shape.radius = part.radius;
     } else {
-        const ConvexHull hull = convexHull(part.points);
+        const ConvexHull hull = hullOfPart(part);
         shape.vertices = hull.vertices;
         takeFaces(shape, hull);
         takeLinks(shape, hull);

@@ -14,6 +14,26 @@ constexpr double slidingWobble = 0.25;
 /// The cosine of the angle within which the patches on neighbouring triangles become one.
 constexpr double sameNormal = 0.9995;
 
+/// A shape that rolls soon lies on a corner that the facing sides do not have. So it is turned to the end of
+/// the step, lifted as the patch will lift it, and given a point wherever it would still be sunk in.
+void addNextCorner(const Encounter& encounter, SeparationHint hint, double least, Patch& patch) {
+    Frame later =
+        encounter.a.frameAfter(encounter.horizon).toInner(encounter.b.frameAfter(encounter.horizon));
+    double lift = 0;
+    for (const Patch::Point& point : patch.points) {
+        const Vec3 moved = later.toOuter(patch.place.toInner(point.position)) - point.position;
+        lift = std::max(lift, -point.separation - dot(patch.normal, moved));
+    }
+    later.position += patch.normal * lift;
+    const Separation sunk =
+        findSeparation(*encounter.a.convex, *encounter.b.convex, later, encounter.tolerances, 0, hint);
+    if (sunk.distance < -encounter.tolerances.slop) {
+        const Vec3 onA = sunk.point - sunk.normal * sunk.distance;
+        const Vec3 onB = patch.place.toOuter(later.toInner(sunk.point));
+        patch.points.push_back({onB, std::max(dot(patch.normal, onB - onA), least)});
+    }
+}
+
 } // namespace
 
 Patch& PatchFinder::nextPatch() {
@@ -174,6 +194,9 @@ PatchFinder::Result PatchFinder::find(const Encounter& encounter, Pair& pair) {
     } else if (const std::optional<Meeting> meeting = meet(encounter, shapeA, pair.hint)) {
         if (shapeA != nullptr) {
             clipMeeting(encounter, *shapeA, *meeting);
+            if (!meeting->graze && encounter.tumbles()) {
+                addNextCorner(encounter, pair.hint, meeting->nearest.distance, nextPatch());
+            }
         } else {
             Clipper::clipToGround(*encounter.b.convex, meeting->nearest, meeting->reach, nextPatch());
         }

@@ -33,6 +33,13 @@ struct Encounter {
     /// m at most by which any point of B moves against A.
     double travel() const { return length(shift) + wobble; }
 
+    /// Whether two shapes with corners turn fast against each other.
+    bool tumbles() const {
+        const double least = tuning::touch.tumbling * tolerances.slop / (size * horizon);
+        return lengthSquared(b.angularVelocity - a.angularVelocity) > least * least && !a.round && !b.round &&
+               b.bulge == 0;
+    }
+
     const Collider& a;
     const Collider& b;
     double horizon;

@@ -23,6 +23,8 @@ public:
         partners_[b].erase(std::find(partners_[b].begin(), partners_[b].end(), a));
     }
 
+    bool hasEverHeld() const { return !partners_.empty(); }
+
     bool has(std::uint32_t a, std::uint32_t b) const {
         if (std::max(a, b) >= partners_.size()) {
             return false;
@@ -41,7 +43,8 @@ struct Exemptions {
     PairSet bodies, pieces;
 
     bool cover(const Collider& a, const Collider& b) const {
-        return bodies.has(a.body, b.body) || pieces.has(a.piece, b.piece);
+        return (bodies.hasEverHeld() && bodies.has(a.body, b.body)) ||
+               (pieces.hasEverHeld() && pieces.has(a.piece, b.piece));
     }
 };
 

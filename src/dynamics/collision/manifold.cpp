@@ -131,7 +131,7 @@ Contact describeContact(Manifold& manifold, const Encounter& encounter) {
     const PartingSpeed parting(manifold, encounter);
     const auto horizon = static_cast<float>(encounter.horizon);
     const auto touch = static_cast<float>(encounter.touch);
-    const auto range = static_cast<float>(encounter.range());
+    const auto range = static_cast<float>(encounter.range() + tuning::touch.reboundShare * encounter.wobble);
     for (std::uint32_t i = 0; i < manifold.count; ++i) {
         const Manifold::Point& point = manifold.points[i];
         const float approach = -parting.at(point.arm);

@@ -1,18 +1,24 @@
 #include "dynamics/collision/moving_tree.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace rv::sim {
 
-Box Box::around(const Bounds& bounds) {
-    constexpr double far = 1e30;
-    constexpr double rounding = 0x1p-22;
-    const auto finite = [](Vec3 point) {
-        return isFinite(point) ? maxEach(minEach(point, {far, far, far}), {-far, -far, -far})
-                               : Vec3{far, far, far};
-    };
-    return {finite(bounds.low - absEach(bounds.low) * rounding).as<float>(),
-            finite(bounds.high + absEach(bounds.high) * rounding).as<float>()};
+void BoxLanes::set(std::uint32_t lane, const Box& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+        low[axis][lane] = box.low[axis];
+        high[axis][lane] = box.high[axis];
+    }
+}
+
+Box BoxLanes::around(std::uint32_t count) const {
+    Box box{{low[0][0], low[1][0], low[2][0]}, {high[0][0], high[1][0], high[2][0]}};
+    for (std::uint32_t lane = 1; lane < count; ++lane) {
+        box = {minEach(box.low, {low[0][lane], low[1][lane], low[2][lane]}),
+               maxEach(box.high, {high[0][lane], high[1][lane], high[2][lane]})};
+    }
+    return box;
 }
 
 void MovingTree::build(std::span<const Box> boxes, std::span<const Drift> drifts) {
@@ -21,33 +27,31 @@ void MovingTree::build(std::span<const Box> boxes, std::span<const Drift> drifts
         items[i] = {boxes[i].low + boxes[i].high, i};
     }
     nodes_.clear();
-    nodes_.reserve(2 * items.size());
     parents_.clear();
     leaves_.resize(items.size());
     if (!items.empty()) {
-        divide(items, 0);
+        addNode(items, {});
     }
     drifts_.assign(nodes_.size(), {});
+    girths_.assign(nodes_.size(), 0);
+    girth_ = 0;
     refit(boxes, drifts);
     bestGirth_ = girth_;
 }
 
 void MovingTree::update(std::span<const Box> boxes, std::span<const std::uint32_t> changed,
                         std::span<const Drift> drifts) {
-    constexpr std::size_t nodesPerClimb = 8;
-    if (nodes_.empty() || changed.size() * nodesPerClimb > nodes_.size()) {
+    if (nodes_.empty() || changed.size() > nodes_.size()) {
         updateAll(boxes, drifts);
         return;
     }
     for (const std::uint32_t index : changed) {
-        refitLeaf(leaves_[index], boxes, drifts);
-        for (std::uint32_t at = leaves_[index]; at != 0;) {
-            at = parents_[at];
-            const Box before = nodes_[at].box;
-            const Drift driftBefore = drifts_[at];
-            girth_ += refitBranch(at);
-            at = before == nodes_[at].box && driftBefore == drifts_[at] ? 0 : at;
+        setLane(leaves_[index], boxes[index], drifts.empty() ? Drift{} : drifts[index]);
+        std::uint32_t at = leaves_[index].node;
+        for (; at != 0; at = parents_[at].node) {
+            refitNode(at);
         }
+        refitNode(at);
     }
     rebuildIfDecayed(boxes, drifts);
 }
@@ -69,14 +73,37 @@ void MovingTree::rebuildIfDecayed(std::span<const Box> boxes, std::span<const Dr
     }
 }
 
-/// Halves by count along the widest axis, which bounds the depth.
-void MovingTree::divide(std::span<Item> items, std::uint32_t parent) {
+/// Returns the groups of all its items.
+std::uint32_t MovingTree::addNode(std::span<Item> items, Place parent) {
     const auto at = static_cast<std::uint32_t>(nodes_.size());
-    nodes_.emplace_back();
+    nodes_.emplace_back().holdsBoxes = items.size() <= treeWidth;
     parents_.push_back(parent);
-    if (items.size() == 1) {
-        leaves_[items[0].index] = at;
-        nodes_[at] = {.groups = groups_[items[0].index], .index = items[0].index, .leaf = true};
+    std::size_t capacity = 1; // Of a child.
+    while (capacity * treeWidth < items.size()) {
+        capacity *= treeWidth;
+    }
+    addChildren(at, items, (items.size() + capacity - 1) / capacity);
+    std::uint32_t groups = 0;
+    for (const std::uint32_t each : nodes_[at].groups) {
+        groups |= each;
+    }
+    return groups;
+}
+
+/// Shares the items out evenly among `count` children, by halving them along the widest axis.
+void MovingTree::addChildren(std::uint32_t at, std::span<Item> items, std::size_t count) {
+    if (nodes_[at].holdsBoxes) {
+        for (const Item& item : items) {
+            const std::uint32_t lane = nodes_[at].count++;
+            nodes_[at].children[lane] = item.index;
+            nodes_[at].groups[lane] = groups_[item.index];
+            leaves_[item.index] = {at, lane};
+        }
+    } else if (count == 1) {
+        const std::uint32_t lane = nodes_[at].count++;
+        nodes_[at].children[lane] = static_cast<std::uint32_t>(nodes_.size());
+        const std::uint32_t groups = addNode(items, {at, lane});
+        nodes_[at].groups[lane] = groups;
     } else {
         Box centers{items[0].center, items[0].center};
         for (const Item& item : items) {
@@ -84,46 +111,45 @@ void MovingTree::divide(std::span<Item> items, std::uint32_t parent) {
         }
         const Vec3f size = centers.high - centers.low;
         float Vec3f::*axis = size.x == largest(size) ? &Vec3f::x : (size.y >= size.z ? &Vec3f::y : &Vec3f::z);
-        const std::size_t half = items.size() / 2;
+        const std::size_t half = items.size() * (count / 2) / count;
         std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
                          [axis](const Item& a, const Item& b) { return a.center.*axis < b.center.*axis; });
-        divide(items.first(half), at);
-        divide(items.subspan(half), at);
-        nodes_[at].groups = nodes_[at + 1].groups | nodes_[after(at + 1)].groups;
-        nodes_[at].index = static_cast<std::uint32_t>(nodes_.size());
+        addChildren(at, items.first(half), count / 2);
+        addChildren(at, items.subspan(half), count - count / 2);
     }
 }
 
-double MovingTree::refitBranch(std::uint32_t at) {
-    const Box& left = nodes_[at + 1].box;
-    const Box& right = nodes_[after(at + 1)].box;
-    const double before = nodes_[at].box.girth();
-    nodes_[at].box = {minEach(left.low, right.low), maxEach(left.high, right.high)};
-    const Drift &first = drifts_[at + 1], &second = drifts_[after(at + 1)];
-    drifts_[at] = {{minEach(first.velocities.low, second.velocities.low),
-                    maxEach(first.velocities.high, second.velocities.high)},
-                   std::max(first.until, second.until)};
-    nodes_[at].drifts = drifts_[at].until > 0;
-    return nodes_[at].box.girth() - before;
+void MovingTree::setLane(Place place, const Box& box, const Drift& drift) {
+    nodes_[place.node].boxes.set(place.lane, box);
+    if (nodes_[place.node].drifts || drift.until > 0) {
+        nodes_[place.node].drifts = true;
+        drifts_[place.node].velocities.set(place.lane, drift.velocities);
+        drifts_[place.node].until[place.lane] = drift.until;
+    }
 }
 
-void MovingTree::refitLeaf(std::uint32_t at, std::span<const Box> boxes, std::span<const Drift> drifts) {
-    Node& node = nodes_[at];
-    node.box = boxes[node.index];
-    drifts_[at] = drifts.empty() ? Drift{} : drifts[node.index];
-    node.drifts = drifts_[at].until > 0;
+void MovingTree::refitNode(std::uint32_t at) {
+    TreeNode& node = nodes_[at];
+    const Box box = node.boxes.around(node.count);
+    Drift drift;
+    if (node.drifts) {
+        const auto& until = drifts_[at].until;
+        drift = {drifts_[at].velocities.around(node.count), *std::max_element(until.begin(), until.end())};
+        node.drifts = drift.until > 0;
+    }
+    girth_ += static_cast<double>(box.girth()) - std::exchange(girths_[at], box.girth());
+    if (at != 0) {
+        setLane(parents_[at], box, drift);
+    }
 }
 
 void MovingTree::refit(std::span<const Box> boxes, std::span<const Drift> drifts) {
-    girth_ = 0;
     for (auto at = static_cast<std::uint32_t>(nodes_.size()); at-- > 0;) {
-        Node& node = nodes_[at];
-        if (node.leaf) {
-            refitLeaf(at, boxes, drifts);
-        } else {
-            node.box = {};
-            girth_ += refitBranch(at);
+        for (std::uint32_t lane = 0; nodes_[at].holdsBoxes && lane < nodes_[at].count; ++lane) {
+            const std::uint32_t index = nodes_[at].children[lane];
+            setLane({at, lane}, boxes[index], drifts.empty() ? Drift{} : drifts[index]);
         }
+        refitNode(at);
     }
 }
 

@@ -4,12 +4,13 @@
 #include "dynamics/collision/manifold.hpp"
 #include "dynamics/collision/prefetch.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace rv::sim {
 namespace {
 
-constexpr std::size_t collidersPerTask = 64;
+constexpr std::size_t collidersPerTask = 24;
 /// The share of the smaller one's size from which an overlap at time 0 is a mistake worth a warning.
 constexpr double deepOverlap = 0.2;
 
@@ -35,6 +36,21 @@ PairState recall(const Encounter& encounter, const Pair& pair) {
     return unchanged ? PairState::unchanged : PairState::unknown;
 }
 
+/// Triangles have two sides. A piece that is crushed half through one would be found on the wrong side, so it
+/// keeps the contacts that it had.
+bool isCrushedThrough(const Encounter& encounter, const Pair& pair) {
+    return encounter.a.mesh != nullptr &&
+           std::any_of(pair.manifolds.begin(), pair.manifolds.end(), [&](const Manifold& manifold) {
+               const Vec3 normal = manifold.localNormal.as<double>();
+               const Frame place = encounter.a.frame.toInner(encounter.b.frame);
+               const double level = manifold.points[0].level;
+               const double depth =
+                   level - dot(normal, place.toOuter(manifold.points[0].anchor.as<double>()));
+               return manifold.pressed && dot(normal, place.position) < level &&
+                      depth > encounter.b.convex->innerRadius / 2;
+           });
+}
+
 /// The one of the two that an impact has chipped off the other, if any.
 const Collider* chipOf(const Encounter& encounter) {
     const Collider& chip =
@@ -46,121 +62,185 @@ const Collider* chipOf(const Encounter& encounter) {
                : nullptr;
 }
 
-void prefetchShape(const ConvexShape* shape, bool withFaces) {
-    if (shape != nullptr) {
+/// Draws a chip out of its parent. One that is still inside after a while is locked in, and would be driven
+/// from side to side for ever, so it keeps the overlap that it has.
+void easeChip(double timeSinceCrumbling, float depth, double slop, Pair& pair) {
+    const auto depthLess = [&](double slops) {
+        return std::max(0.0F, depth - static_cast<float>(slops * slop));
+    };
+    pair.allowance = timeSinceCrumbling < tuning::bonds.easingTime
+                         ? std::min(pair.allowance, depthLess(tuning::bonds.easingSlops))
+                         : std::max(pair.allowance, depthLess(1));
+}
+
+/// The steps in which a shape is fetched. Each must have arrived before it can name the next.
+enum class Fetch : std::uint8_t { faces, links, vertices, header };
+
+void prefetchShape(Fetch step, const ConvexShape* shape, std::uint32_t vertex, bool withFaces) {
+    if (shape == nullptr) {
+        return;
+    }
+    if (step == Fetch::header) {
+        prefetchBytes(shape, offsetof(ConvexShape, center));
+    } else if (step == Fetch::vertices) {
         prefetchAll(shape->vertices);
-        if (withFaces) {
-            prefetchAll(shape->firstLink);
-            prefetchAll(shape->corners);
+        prefetch(shape->firstLink.data(), withFaces ? shape->firstLink.size() : 0);
+    } else if (withFaces && step == Fetch::links) {
+        prefetchAll(shape->linksOf(vertex));
+        prefetchAll(shape->corners);
+    } else if (withFaces) {
+        for (const ConvexShape::Link& link : shape->linksOf(vertex)) {
+            prefetch(&shape->faces[link.face]);
         }
     }
 }
 
 } // namespace
 
-/// Sorts the pairs of a run of colliders first and works on them after, so it can fetch ahead.
-class NarrowPhase::Task {
-public:
+struct NarrowPhase::Findings {
     std::vector<Contact> contacts;
     std::vector<DeepOverlap> deepOverlaps;
     std::vector<BroadPhase::Link> parted;
+};
 
-    void run(const NarrowPhase& phase, std::span<const std::uint32_t> owners) {
+/// Works through the pairs of a run of colliders in three passes, each of which fetches ahead for itself.
+class NarrowPhase::Task {
+public:
+    void run(const NarrowPhase& phase, std::span<const std::uint32_t> owners, Findings& findings) {
         phase_ = &phase;
-        unchanged_.clear();
-        unknown_.clear();
+        findings_ = &findings;
+        jobs_.clear();
         for (std::size_t i = 0; i < owners.size(); ++i) {
-            prefetchPairsAfter(owners, i);
-            sortPairs(owners[i]);
+            prefetchAll(phase.broadPhase_.pairsOf(owners[std::min(i + 4, owners.size() - 1)]));
+            listMeetings(owners[i]);
         }
-        for (const Job& job : unchanged_) {
-            listContacts(encounterOf(job), job);
-        }
-        for (std::size_t i = 0; i < unknown_.size(); ++i) {
-            const Job& next = unknown_[std::min(i + 1, unknown_.size() - 1)];
-            prefetchShape(phase.colliders_[next.pair->a].convex, !next.pair->manifolds.empty());
-            prefetchShape(phase.colliders_[next.b].convex, !next.pair->manifolds.empty());
-            measure(unknown_[i]);
+        dropThoseApart();
+        findings.contacts.reserve(jobs_.size());
+        for (std::size_t i = 0; i < jobs_.size(); ++i) {
+            prefetchAfter(i);
+            if (jobs_[i].state == PairState::unknown) {
+                measure(jobs_[i]);
+            } else {
+                listContacts(encounterOf(jobs_[i]), jobs_[i]);
+            }
         }
     }
 
 private:
     struct Job {
-        std::uint32_t b = 0;
-        Pair* pair = nullptr;
+        std::uint32_t a = 0, b = 0;
+        PairSlot* slot = nullptr;
         Arrival arrival = Arrival::moved; ///< Of the pair, the first time that it is looked at.
+        PairState state = PairState::unknown;
     };
 
     Encounter encounterOf(const Job& job) const {
-        return {phase_->colliders_[job.pair->a], phase_->colliders_[job.b], phase_->horizon_};
+        return {phase_->colliders_[job.a], phase_->colliders_[job.b], phase_->horizon_};
     }
 
-    /// The pairs must have arrived before they can name the colliders to fetch.
-    void prefetchPairsAfter(std::span<const std::uint32_t> owners, std::size_t i) const {
-        const std::size_t last = owners.size() - 1;
-        prefetchAll(phase_->broadPhase_.pairsOf(owners[std::min(i + 3, last)]));
-        const std::uint32_t next = owners[std::min(i + 1, last)];
-        for (const Pair& pair : phase_->broadPhase_.pairsOf(next)) {
-            if (phase_->broadPhase_.pathsCross(pair.a, next)) {
-                prefetchBytes(&phase_->colliders_[pair.a], offsetof(Collider, frame) + sizeof(Vec3));
+    const Job& jobAfter(std::size_t i, std::size_t ahead) const {
+        return jobs_[std::min(i + ahead, jobs_.size() - 1)];
+    }
+
+    void prefetchAfter(std::size_t i) const {
+        for (const Fetch step : {Fetch::faces, Fetch::links, Fetch::vertices, Fetch::header}) {
+            const Job& job = jobAfter(i, static_cast<std::size_t>(step));
+            const Collider &a = phase_->colliders_[job.a], &b = phase_->colliders_[job.b];
+            const Pair& pair = *job.slot->pair;
+            if (job.state == PairState::unknown) {
+                prefetchShape(step, a.convex, pair.hint.vertexA, !pair.manifolds.empty());
+                prefetchShape(step, b.convex, pair.hint.vertexB, !pair.manifolds.empty());
+            }
+            if (step == Fetch::vertices) {
+                prefetchAll(pair.manifolds);
+                for (const Collider* collider : {&a, &b}) {
+                    prefetchBytes(&collider->frame, offsetof(Collider, groups) - offsetof(Collider, frame));
+                }
             }
         }
+    }
+
+    void listMeetings(std::uint32_t b) {
+        const NarrowPhase& phase = *phase_;
+        const bool looks = phase.looking_.contains(b);
+        const bool tidies = (phase.round_ * 0x9E3779B9U + b * 0x85EBCA6BU) >> 30 == 0; // Now and then.
+        const std::span<PairSlot> slots = phase.broadPhase_.pairsOf(b);
+        std::size_t count = jobs_.size();
+        jobs_.resize(count + slots.size());
+        for (PairSlot& slot : slots) {
+            if (slot.listedInRound == phase.round_ || !(looks || phase.looking_.contains(slot.a))) {
+                continue;
+            }
+            const bool meets = phase.broadPhase_.pathsMeet(slot.a, b);
+            jobs_[count] = {slot.a, b, &slot};
+            count += meets ? 1 : 0;
+            if (allOf(!meets, slot.pair != nullptr)) {
+                slot.pair.reset();
+            }
+            if (tidies && !meets && !phase.broadPhase_.roomsMeet(slot.a, b)) {
+                findings_->parted.emplace_back(b, slot.a);
+            }
+        }
+        jobs_.resize(count);
+    }
+
+    void dropThoseApart() {
+        constexpr std::size_t lookAhead = 6, hotBytes = offsetof(Collider, frame) + sizeof(Vec3);
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < jobs_.size(); ++i) {
+            const Job& later = jobAfter(i, lookAhead);
+            prefetch(later.slot->pair.get(), later.slot->pair ? 1 : 0);
+            prefetchBytes(&phase_->colliders_[later.a], hotBytes);
+            prefetchBytes(&phase_->colliders_[later.b], hotBytes);
+            Job job = jobs_[i];
+            job.state = meetPair(job) ? stateOf(job) : PairState::apart;
+            if (job.state == PairState::apart) {
+                forgetTouch(*job.slot->pair);
+            } else {
+                jobs_[kept++] = job;
+            }
+        }
+        jobs_.resize(kept);
     }
 
     Arrival arrivalOf(std::uint32_t collider) const {
         return phase_->looking_.contains(collider) ? phase_->colliders_[collider].arrival : Arrival::moved;
     }
 
-    void sortPairs(std::uint32_t b) {
-        const NarrowPhase& phase = *phase_;
-        const bool looks = phase.looking_.contains(b);
-        for (Pair& pair : phase.broadPhase_.pairsOf(b)) {
-            if (pair.listedInRound == phase.round_ || !(looks || phase.looking_.contains(pair.a))) {
-                continue;
-            }
-            if (phase.broadPhase_.pathsMeet(pair.a, b)) {
-                meetPair(b, pair);
-            } else if (!phase.broadPhase_.roomsMeet(pair.a, b)) {
-                parted.emplace_back(b, pair.a);
-            } else if (pair.acquainted) {
-                pair = {.a = pair.a};
-            }
+    /// Returns whether they collide. Two that have been passing through each other keep any overlap that they
+    /// have when that ends.
+    bool meetPair(Job& job) const {
+        std::unique_ptr<Pair>& pair = job.slot->pair;
+        if (!pair) {
+            pair = std::make_unique<Pair>();
+            job.arrival = std::max(arrivalOf(job.a), arrivalOf(job.b));
         }
+        const bool exempt = phase_->exemptions_.cover(phase_->colliders_[job.a], phase_->colliders_[job.b]);
+        if (exempt != pair->exempt) {
+            *pair = {};
+            pair->exempt = exempt;
+            job.arrival = Arrival::appeared;
+        }
+        return !exempt;
     }
 
-    /// Two that have been passing through each other keep any overlap that they have when that ends.
-    void meetPair(std::uint32_t b, Pair& pair) {
-        if (phase_->exemptions_.cover(phase_->colliders_[pair.a], phase_->colliders_[b])) {
-            if (!pair.exempt) {
-                pair = {.a = pair.a, .acquainted = true, .exempt = true};
-            }
-        } else if (std::exchange(pair.exempt, false)) {
-            sortPair({b, &pair, Arrival::appeared});
-        } else {
-            const bool isNew = !std::exchange(pair.acquainted, true);
-            sortPair({b, &pair, isNew ? std::max(arrivalOf(b), arrivalOf(pair.a)) : Arrival::moved});
-        }
-    }
-
-    void sortPair(const Job& job) {
+    PairState stateOf(const Job& job) const {
         const Encounter encounter = encounterOf(job);
-        const bool remote = encounter.isRemote() || !encounter.a.solid || !encounter.b.solid;
-        const PairState state = remote ? PairState::apart : recall(encounter, *job.pair);
-        if (state == PairState::apart) {
-            forgetTouch(*job.pair);
-            return;
+        if (encounter.isRemote() || !encounter.a.solid || !encounter.b.solid) {
+            return PairState::apart;
         }
-        (state == PairState::unchanged ? unchanged_ : unknown_).push_back(job);
-        prefetchAll(job.pair->manifolds);
-        prefetch(&encounter.a);
-        if (state == PairState::unknown && encounter.a.convex != nullptr) {
-            prefetch(encounter.a.convex);
+        if (isCrushedThrough(encounter, *job.slot->pair)) {
+            for (Manifold& manifold : job.slot->pair->manifolds) {
+                manifold.time = 0; // They have met.
+            }
+            return PairState::unchanged;
         }
+        return recall(encounter, *job.slot->pair);
     }
 
     void measure(const Job& job) {
         const Encounter encounter = encounterOf(job);
-        Pair& pair = *job.pair;
+        Pair& pair = *job.slot->pair;
         const PatchFinder::Result found = finder_.find(encounter, pair);
         renewManifolds(found.patches, pair.manifolds, spare_);
         pair.axis = found.axis.as<float>();
@@ -177,7 +257,7 @@ private:
     }
 
     void listContacts(const Encounter& encounter, const Job& job) {
-        Pair& pair = *job.pair;
+        Pair& pair = *job.slot->pair;
         float depth = 0;
         for (Manifold& manifold : pair.manifolds) {
             depth = std::max(depth, -placeManifold(manifold, encounter));
@@ -186,9 +266,8 @@ private:
         pair.crumbling = chip != nullptr &&
                          (chip->crumblesUntil > phase_->time_ || (pair.crumbling && depth > pair.allowance));
         settleOverlap(encounter, job.arrival, depth, pair);
-        if (chip != nullptr && !pair.crumbling) {
-            const auto easing = static_cast<float>(tuning::bonds.easingSlops * encounter.tolerances.slop);
-            pair.allowance = std::clamp(depth - easing, 0.0F, pair.allowance);
+        if (chip != nullptr && !pair.crumbling && pair.allowance > 0) {
+            easeChip(phase_->time_ - chip->crumblesUntil, depth, encounter.tolerances.slop, pair);
         }
         const float loadShare = std::min(encounter.a.loadShare, encounter.b.loadShare);
         for (Manifold& manifold : pair.manifolds) {
@@ -200,12 +279,14 @@ private:
             }
             Contact contact = describeContact(manifold, encounter);
             if (contact.count > 0) {
-                contact.a = pair.a;
+                contact.a = job.a;
                 contact.b = job.b;
                 contact.parting = pair.parting;
                 contact.strongest = pair.crumbling ? chip->crumblingForce : contact.strongest;
-                contacts.push_back(contact);
-                pair.listedInRound = phase_->round_;
+                contact.ofChip = chip != nullptr;
+                contact.easing = contact.ofChip && pair.allowance > 0;
+                findings_->contacts.push_back(contact);
+                job.slot->listedInRound = phase_->round_;
             }
         }
     }
@@ -223,7 +304,7 @@ private:
             keeps = siblings && !deep;
             pair.parting = !keeps;
             if (deep) {
-                deepOverlaps.emplace_back(std::min(a, b), std::max(a, b));
+                findings_->deepOverlaps.emplace_back(std::min(a, b), std::max(a, b));
             }
         }
         pair.allowance = keeps || pair.crumbling ? depth : std::min(pair.allowance, depth);
@@ -231,7 +312,8 @@ private:
     }
 
     const NarrowPhase* phase_ = nullptr;
-    std::vector<Job> unchanged_, unknown_;
+    Findings* findings_ = nullptr;
+    std::vector<Job> jobs_;
     PatchFinder finder_;
     std::vector<Manifold> spare_;
 };
@@ -241,41 +323,52 @@ NarrowPhase::NarrowPhase(const Model& model, std::span<const Collider> colliders
     : model_(model), colliders_(colliders), broadPhase_(broadPhase), exemptions_(exemptions),
       looking_(colliders.size()), owning_(colliders.size()) {}
 
-NarrowPhase::~NarrowPhase() = default;
-
 void NarrowPhase::beginRound(double time, double horizon) {
     time_ = time;
     ++round_;
     horizon_ = horizon;
 }
 
-void NarrowPhase::addContacts(std::span<const std::uint32_t> lookers, std::vector<Contact>& contacts) {
-    looking_.clear();
-    owning_.clear();
+/// Any more than need be do no harm, so when most colliders look, it takes all.
+void NarrowPhase::listOwners(std::span<const std::uint32_t> lookers) {
+    if (2 * lookers.size() > colliders_.size()) {
+        owners_.resize(colliders_.size());
+        std::iota(owners_.begin(), owners_.end(), 0);
+        return;
+    }
+    owning_ = looking_;
     for (const std::uint32_t index : lookers) {
-        looking_.insert(index);
-        owning_.insert(index);
         for (const std::uint32_t b : broadPhase_.partnersOf(index)) {
             owning_.insert(b);
         }
     }
     owning_.listInto(owners_);
+}
 
-    const std::size_t taskCount = (owners_.size() + collidersPerTask - 1) / collidersPerTask;
-    tasks_.resize(std::max(tasks_.size(), taskCount));
-    parallelFor(owners_.size(), collidersPerTask, [this](std::size_t begin, std::size_t end) {
-        tasks_[begin / collidersPerTask].run(*this, std::span(owners_).subspan(begin, end - begin));
+void NarrowPhase::addContacts(std::span<const std::uint32_t> lookers, std::vector<Contact>& contacts) {
+    looking_.clear();
+    for (const std::uint32_t index : lookers) {
+        looking_.insert(index);
+    }
+    listOwners(lookers);
+
+    std::vector<Findings> findings((owners_.size() + collidersPerTask - 1) / collidersPerTask);
+    parallelFor(owners_.size(), collidersPerTask, [&](std::size_t begin, std::size_t end) {
+        thread_local Task task; // Its working memory stays in the cache.
+        task.run(*this, std::span(owners_).subspan(begin, end - begin), findings[begin / collidersPerTask]);
     });
 
-    for (Task& task : std::span(tasks_).first(taskCount)) {
-        contacts.insert(contacts.end(), task.contacts.begin(), task.contacts.end());
-        deepOverlaps_.insert(deepOverlaps_.end(), task.deepOverlaps.begin(), task.deepOverlaps.end());
-        for (const BroadPhase::Link& link : task.parted) {
+    std::size_t count = contacts.size();
+    for (const Findings& found : findings) {
+        count += found.contacts.size();
+    }
+    contacts.reserve(count > contacts.capacity() ? count + count / 4 : 0);
+    for (const Findings& found : findings) {
+        contacts.insert(contacts.end(), found.contacts.begin(), found.contacts.end());
+        deepOverlaps_.insert(deepOverlaps_.end(), found.deepOverlaps.begin(), found.deepOverlaps.end());
+        for (const BroadPhase::Link& link : found.parted) {
             broadPhase_.removePair(link);
         }
-        task.contacts.clear();
-        task.deepOverlaps.clear();
-        task.parted.clear();
     }
 }
 

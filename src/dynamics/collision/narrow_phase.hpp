@@ -15,7 +15,6 @@ class NarrowPhase {
 public:
     NarrowPhase(const Model& model, std::span<const Collider> colliders, BroadPhase& broadPhase,
                 const Exemptions& exemptions);
-    ~NarrowPhase();
 
     /// From here on each pair gives its contacts once more, for a step of at most `horizon` seconds.
     void beginRound(double time, double horizon);
@@ -26,13 +25,15 @@ public:
     std::span<const DeepOverlap> deepOverlaps() const { return deepOverlaps_; }
 
 private:
+    struct Findings;
     class Task;
+
+    void listOwners(std::span<const std::uint32_t> lookers);
 
     const Model& model_;
     std::span<const Collider> colliders_;
     BroadPhase& broadPhase_;
     const Exemptions& exemptions_;
-    std::vector<Task> tasks_;
 
     std::uint32_t round_ = 0;
     double time_ = 0, horizon_ = 0;

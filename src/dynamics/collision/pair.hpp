@@ -6,6 +6,7 @@
 #include "dynamics/collision/patch.hpp"
 
 #include <array>
+#include <memory>
 #include <vector>
 
 namespace rv::sim {
@@ -32,24 +33,31 @@ struct Manifold {
     std::array<Point, maxContactPoints> points;
 };
 
+/// Of two colliders whose paths meet.
 struct Pair {
-    std::uint32_t a = 0;
-    std::uint32_t listedInRound = 0; ///< The last round of detection that gave it a contact.
-    bool acquainted = false;         ///< It has been looked at since their paths last lay apart.
-    bool exempt = false;             ///< When it was last looked at, the two passed through each other.
-    bool parting = false;            ///< They began inside each other and are on their way out.
-    bool crumbling = false; ///< One is a fresh chip, whose corners are giving way against its parent.
-    bool reusable = false;  ///< `manifolds` holds all points within the margin, as last measured.
-    /// m of overlap that shards were born with. It is never pushed out, so they do not pop, and only shrinks.
-    float allowance = 0;
-    std::vector<Manifold> manifolds; ///< More than one only against a mesh.
-
     // The last measurement. With how far the two have moved since, it bounds their distance now.
     double gap = -infinity; ///< m along `axis`.
     Vec3 offset;            ///< From A's origin to B's.
     double odometer = 0;    ///< The sum of the two.
     Vec3f axis;             ///< From A to B, in world axes.
+
+    bool exempt = false;    ///< When it was last looked at, the two passed through each other.
+    bool parting = false;   ///< They began inside each other and are on their way out.
+    bool crumbling = false; ///< One is a fresh chip, whose corners are giving way against its parent.
+    bool reusable = false;  ///< `manifolds` holds all points within the margin, as last measured.
+    /// m of overlap that shards were born with, or have crumbled by. It is not pushed out, so they do not
+    /// pop.
+    float allowance = 0;
+    std::vector<Manifold> manifolds; ///< More than one only against a mesh.
     SeparationHint hint;
+};
+
+/// Two colliders whose rooms meet, or lately did, in the list of their B. Most never come nearer, so it is
+/// kept small.
+struct PairSlot {
+    std::uint32_t a = 0;
+    std::uint32_t listedInRound = 0; ///< The last round of detection that gave it a contact.
+    std::unique_ptr<Pair> pair{};    ///< Null until their paths meet, and once those part.
 };
 
 /// A manifold that takes part in this step.
@@ -64,6 +72,8 @@ struct Contact {
     float spin = 0;         ///< rad/s of the faster.
     std::uint8_t count = 0; ///< The manifold's first points, which are those that may touch.
     float strongest = std::numeric_limits<float>::max(); ///< N with which it can push.
+    bool ofChip = false; ///< It is between a chip and what that broke from ...
+    bool easing = false; ///< ... and eases the chip out of it.
     bool parting = false;
     bool wasPressed = false; ///< It carried an impulse in the last step.
 

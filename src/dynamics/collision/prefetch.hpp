@@ -15,6 +15,9 @@ inline void prefetchBytes(const void* first, std::size_t count) {
     for (std::size_t at = 0; at < count && at < mostBytes; at += cacheLine) {
         hwy::Prefetch(bytes + at);
     }
+#ifdef __GNUC__
+    __asm__ volatile(""); // GCC drops every call of a function that does nothing but prefetch.
+#endif
 }
 
 template <typename T>

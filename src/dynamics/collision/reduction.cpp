@@ -8,6 +8,8 @@ namespace {
 
 /// The cosine of the angle within which a manifold of the last step lay on the same patch.
 constexpr double samePatch = 0.99;
+/// rad a step from which even a few points are chosen by which will be deepest, and not just by their spread.
+constexpr double noticedTurn = 0.03;
 
 class PointChoice {
 public:
@@ -154,7 +156,7 @@ void reducePatch(Patch& patch, std::span<const Manifold> last, Vec3 turn, const 
         }
     }
     choice.keepDeepest();
-    if (patch.points.size() > maxContactPoints) {
+    if (patch.points.size() > maxContactPoints || lengthSquared(turn) > noticedTurn * noticedTurn) {
         for (const double share : {1.0, 0.5, 0.0}) {
             choice.keepDeepestAfter(cross(patch.normal, turn) * share);
         }

@@ -67,11 +67,23 @@ public:
                 axis = other;
             }
         };
+        // One vertex that lies deeper behind a face rules that face out, and is soon found.
+        const auto mayBeat = [&gap](const Plane& plane, std::span<const Vec3> vertices) {
+            return std::all_of(vertices.begin(), vertices.end(),
+                               [&](Vec3 vertex) { return plane.distance(vertex) > gap; });
+        };
         for (const ConvexShape::Face& face : a_.faces) {
-            tryAxis(face.plane.normal);
+            const Vec3 normal = face.plane.normal;
+            if (mayBeat({place_.directionToInner(normal), -face.plane.distance(place_.position)},
+                        b_.vertices)) {
+                tryAxis(normal);
+            }
         }
         for (const ConvexShape::Face& face : b_.faces) {
-            tryAxis(-(place_.rotation * face.plane.normal));
+            const Vec3 normal = place_.rotation * face.plane.normal;
+            if (mayBeat({normal, face.plane.offset + dot(normal, place_.position)}, a_.vertices)) {
+                tryAxis(-normal);
+            }
         }
         for (const double slops : {1.0, 4.0, 16.0}) {
             const Vec3 apart =
@@ -100,6 +112,8 @@ public:
             hint.b[i] = corner.b;
             chief = corner.weight > chief->weight ? &corner : chief;
         }
+        hint.vertexA = chief->a;
+        hint.vertexB = chief->b;
         const double gap = dot(normal, simplex_.corners[0].point - lift_);
         return {normal, gap - a_.radius - b_.radius, place_.toOuter(onB) - normal * b_.radius, chief->a,
                 chief->b};

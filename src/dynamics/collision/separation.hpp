@@ -30,6 +30,7 @@ struct SeparationHint {
     Vec3f axis; ///< Zero before the first query.
     std::array<std::uint32_t, 3> a{}, b{};
     std::uint32_t count = 1;
+    std::uint32_t vertexA = 0, vertexB = 0; ///< As in the last Separation. They only tell what to prefetch.
 };
 
 /// `place` is the frame of `b` within that of `a`. If the hint's axis already shows more than `enough`

@@ -243,6 +243,24 @@ private:
         return false;
     }
 
+    /// The normal of its flat side. On a steep face just above a floor, it leans, or its rim would go into
+    /// the floor.
+    Vec3 leanOn(const Meeting& met) const {
+        double reach = 0;
+        for (const Vec3 corner : tick_.model.shapes[own_.shape].drawn().positions) {
+            reach = std::max(reach, length(multiplyEach(corner, own_.stretch)));
+        }
+        const Vec3 below = bit_.to + normalized(tick_.model.gravity) * reach;
+        const auto floor = obstacles_.firstMet({bit_.to, below, bit_.radius}, 1, like_, Among::immovable);
+        if (!floor || floor->piece == met.piece) {
+            return met.normal;
+        }
+        const Vec3 across = met.normal - floor->normal * dot(met.normal, floor->normal);
+        const double sine = floor->share;
+        return length(across) > sine ? normalized(across) * sine + floor->normal * std::sqrt(1 - sine * sine)
+                                     : met.normal;
+    }
+
     void sitOn(const Meeting& met) {
         const Forecast& support = obstacles_[met.piece];
         const Quat last = swayed(bit_.orientation, bit_.sway);
@@ -250,7 +268,8 @@ private:
         bit_.support = met.piece;
         bit_.seat = support.last.toInner(bit_.to);
         bit_.seatNormal = support.last.directionToInner(met.normal);
-        bit_.seatOrientation = conjugate(support.lastOrientation) * swayed(last, swayToLie(last, met.normal));
+        bit_.seatOrientation =
+            conjugate(support.lastOrientation) * swayed(last, swayToLie(last, leanOn(met)));
         bit_.grip = frictionOn(met);
         bit_.velocity = support.velocityAt(bit_.to);
         bit_.spin = met.normal; // Any spin at all, so that ride() goes on to lay it down.

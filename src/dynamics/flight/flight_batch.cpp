@@ -23,7 +23,8 @@ std::size_t blocksFor(std::size_t count) {
 } // namespace
 
 FlightBatch::FlightBatch(const Flight& flight, std::size_t count)
-    : flight_(&flight), bodies_(count), tumbles_(blocksFor(count)), gaps_(count), poses_(count) {
+    : flight_(&flight), bodies_(count), tumbles_(blocksFor(count)), gaps_(count), hasGap_(count),
+      poses_(count), turns_(count) {
     if (!flight.model().forces.empty() || flight.model().solver.integrator == Integrator::euler) {
         loads_.resize(tumbles_.size());
     }
@@ -45,8 +46,8 @@ void FlightBatch::setBody(std::size_t slot, const RigidBody& body, Vec3 turn) {
     block.acceleration.set(lane, model.gravity + constant.force / body.mass);
     block.loaded[lane] = loaded ? 1 : 0;
     bodies_[slot] = &body;
-    gaps_[slot].reset();
-    poses_.turn.set(slot, turn);
+    hasGap_[slot] = 0;
+    turns_.set(slot, turn);
     if (loaded || !loads_.empty()) {
         setLoads(slot, body, constant.torque, asks);
     }
@@ -77,7 +78,7 @@ void FlightBatch::setMotion(std::size_t slot, const Motion& motion, double depar
     const double fixedRate = flight_->fixedRate();
     Vec3 spin = unrotate(motion.orientation, motion.angularVelocity);
     if (block.loaded[lane] == 0 && fixedRate == 0) {
-        holdSeparatrixGap(block.coupling[lane], spin, gaps_[slot]);
+        holdGap(slot, spin);
     }
     block.orientation.set(lane, motion.orientation + Quat{0, 0, 0, 0});
     block.spin.set(lane, withoutNegativeZero(spin));
@@ -91,7 +92,7 @@ void FlightBatch::stop(std::size_t slot) {
     blockOf(slot).spin.set(laneOf(slot), {});
     blockOf(slot).stepRate[laneOf(slot)] = flight_->fixedRate();
     setDeparture(slot, infinity);
-    gaps_[slot].reset();
+    hasGap_[slot] = 0;
     poses_.velocity.set(slot, {});
     poses_.angularVelocity.set(slot, {});
 }
@@ -100,6 +101,28 @@ Motion FlightBatch::motion(std::size_t slot) const {
     const kernel::TumbleBlock& block = tumbles_[slot / blockWidth];
     const Quat orientation = block.orientation[laneOf(slot)];
     return {position(slot), orientation, velocity(slot), rotate(orientation, block.spin[laneOf(slot)])};
+}
+
+std::optional<Vec3> FlightBatch::steadyAcceleration(std::size_t slot) const {
+    const kernel::TumbleBlock& block = tumbles_[slot / blockWidth];
+    if (block.loaded[laneOf(slot)] != 0 || flight_->model().solver.integrator == Integrator::euler) {
+        return std::nullopt;
+    }
+    return block.acceleration[laneOf(slot)];
+}
+
+void FlightBatch::copyBody(std::size_t slot, const FlightBatch& other, std::size_t otherSlot,
+                           bool forcesAct) {
+    const kernel::TumbleBlock& from = other.tumbles_[otherSlot / blockWidth];
+    const std::size_t lane = laneOf(slot), otherLane = laneOf(otherSlot);
+    if (forcesAct || from.loaded[otherLane] != 0) {
+        setBody(slot, *other.bodies_[otherSlot], {});
+        return;
+    }
+    kernel::TumbleBlock& to = blockOf(slot);
+    to.coupling.set(lane, from.coupling[otherLane]);
+    to.acceleration.set(lane, from.acceleration[otherLane]);
+    bodies_[slot] = other.bodies_[otherSlot];
 }
 
 void FlightBatch::copyMotion(std::size_t slot, const FlightBatch& other, std::size_t otherSlot) {
@@ -111,21 +134,26 @@ void FlightBatch::copyMotion(std::size_t slot, const FlightBatch& other, std::si
     to.stepRate[lane] = from.stepRate[otherLane];
     to.departure[lane] = from.departure[otherLane];
     gaps_[slot] = other.gaps_[otherSlot];
+    hasGap_[slot] = other.hasGap_[otherSlot];
     poses_.position.set(slot, other.position(otherSlot));
     poses_.velocity.set(slot, other.velocity(otherSlot));
-    poses_.turn.set(slot, other.turn(otherSlot));
+    turns_.set(slot, other.turn(otherSlot));
 }
 
-void FlightBatch::gather(const FlightBatch& whole, std::span<const std::uint32_t> slots) {
+void FlightBatch::gather(const FlightBatch& whole, std::span<const std::uint32_t> slots, double time) {
+    const bool forcesAct =
+        !flight_->forcesAt(time).empty() || flight_->model().solver.integrator == Integrator::euler;
     if (slots.size() > poses_.count) {
         poses_ = Poses(2 * slots.size());
+        turns_ = Vec3Column(poses_.count);
     }
     bodies_.resize(slots.size());
     gaps_.resize(slots.size());
+    hasGap_.resize(slots.size());
     tumbles_.assign(blocksFor(slots.size()), {});
     loads_.resize(whole.loads_.empty() ? 0 : tumbles_.size());
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
-        setBody(slot, *whole.bodies_[slots[slot]], {});
+        copyBody(slot, whole, slots[slot], forcesAct);
         copyMotion(slot, whole, slots[slot]);
     }
 }
@@ -136,14 +164,19 @@ void FlightBatch::scatter(const FlightBatch& part, std::span<const std::uint32_t
     }
 }
 
+void FlightBatch::holdGap(std::size_t slot, Vec3& spin) {
+    std::optional<double> gap = hasGap_[slot] != 0 ? std::optional(gaps_[slot]) : std::nullopt;
+    holdSeparatrixGap(blockOf(slot).coupling[laneOf(slot)], spin, gap);
+    gaps_[slot] = gap.value_or(0);
+    hasGap_[slot] = gap ? 1 : 0;
+}
+
 void FlightBatch::holdGaps(std::size_t begin, std::size_t end) {
-    for (std::size_t slot = begin; slot < std::min(end, gaps_.size()); ++slot) {
-        if (gaps_[slot]) {
-            kernel::TumbleBlock& block = blockOf(slot);
-            Vec3 spin = block.spin[laneOf(slot)];
-            holdSeparatrixGap(block.coupling[laneOf(slot)], spin, gaps_[slot]);
-            block.spin.set(laneOf(slot), withoutNegativeZero(spin));
-        }
+    const std::string_view flags(hasGap_.data(), std::min(end, hasGap_.size()));
+    for (std::size_t slot = flags.find(1, begin); slot < end; slot = flags.find(1, slot + 1)) {
+        Vec3 spin = blockOf(slot).spin[laneOf(slot)];
+        holdGap(slot, spin);
+        blockOf(slot).spin.set(laneOf(slot), withoutNegativeZero(spin));
     }
 }
 
@@ -165,7 +198,7 @@ void FlightBatch::advance(double from, double to) {
     parallelFor(tumbles_.size(), blocksPerTask, [&](std::size_t begin, std::size_t end) {
         const std::optional<kernel::Failure> failure =
             kernel::fly(leg, std::span(tumbles_).subspan(begin, end - begin),
-                        loads_.empty() ? nullptr : &loads_[begin], poses_, begin * blockWidth);
+                        loads_.empty() ? nullptr : &loads_[begin], poses_, turns_, begin * blockWidth);
         if (failure) {
             const std::uint32_t piece = bodies_[failure->body]->members[0].piece;
             throw failure->tooManySteps ? flight_->tooFast(piece, to) : flight_->blewUp(piece, to);

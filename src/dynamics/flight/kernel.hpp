@@ -80,10 +80,10 @@ struct Failure {
 };
 
 /// Moves the bodies of `tumbles`, which start at index `first` of `poses`, and stops at the first that fails.
-/// It adds to Poses::turn.
+/// It adds the rotation vectors that they sweep to `turns`, and leaves Poses::turn alone.
 /// `loads` runs beside `tumbles`; it is read only for loaded bodies, under forces and by Euler's method.
 std::optional<Failure> fly(const Leg& leg, std::span<TumbleBlock> tumbles, const LoadBlock* loads,
-                           Poses& poses, std::size_t first);
+                           Poses& poses, Vec3Column& turns, std::size_t first);
 
 /// The steps a second that a torque-free body needs. It is the same all along the body's motion.
 double tumbleRate(Vec3 coupling, Vec3 spin);

@@ -179,8 +179,8 @@ HWY_INLINE void findStepRates(TumbleBlock& block, std::size_t lane, const Real3&
     }
 }
 
-HWY_INLINE void storeLanes(const State& state, const Real3& turn, TumbleBlock& block, std::size_t lane,
-                           Poses& poses, std::size_t at) {
+HWY_INLINE void storeLanes(const State& state, TumbleBlock& block, std::size_t lane, Poses& poses,
+                           std::size_t at) {
     const Real4& q = state.tumble.orientation;
     store3(q.xyz, block.orientation.xyz, lane);
     store(q.w, block.orientation.w, lane);
@@ -192,13 +192,12 @@ HWY_INLINE void storeLanes(const State& state, const Real3& turn, TumbleBlock& b
     store3(rotate(q, state.tumble.spin), poses.angularVelocity, at);
     store3(state.position, poses.position, at);
     store3(state.velocity, poses.velocity, at);
-    store3(turn, poses.turn, at);
 }
 
 } // namespace
 
 std::optional<Failure> flyBlocks(const Leg& leg, std::span<TumbleBlock> tumbles, const LoadBlock* loads,
-                                 Poses& poses, std::size_t first) {
+                                 Poses& poses, Vec3Column& turns, std::size_t first) {
     const Real allLoaded = splat(leg.forcesAct || leg.euler ? 1 : 0);
     for (std::size_t index = 0; index < tumbles.size() * blockWidth; index += laneCount) {
         TumbleBlock& block = tumbles[index / blockWidth];
@@ -207,7 +206,7 @@ std::optional<Failure> flyBlocks(const Leg& leg, std::span<TumbleBlock> tumbles,
         State state{{load4(block.orientation, lane), load3(block.spin, lane)},
                     load3(poses.position, at),
                     load3(poses.velocity, at)};
-        Real3 turn = load3(poses.turn, at);
+        Real3 turn = load3(turns, at);
 
         const Real duration =
             hn::Max(splat(leg.to) - hn::Max(splat(leg.from), load(block.departure, lane)), splat(0));
@@ -229,7 +228,8 @@ std::optional<Failure> flyBlocks(const Leg& leg, std::span<TumbleBlock> tumbles,
                 store(splat(unknownRate), block.stepRate, lane);
             }
         }
-        storeLanes(state, turn, block, lane, poses, at);
+        storeLanes(state, block, lane, poses, at);
+        store3(turn, turns, at);
 
         const Mask failed = hn::Or(gaveUp, hn::Not(isSound(state)));
         if (HWY_UNLIKELY(any(failed))) {
@@ -260,8 +260,8 @@ namespace rv::kernel {
 HWY_EXPORT(flyBlocks);
 
 std::optional<Failure> fly(const Leg& leg, std::span<TumbleBlock> tumbles, const LoadBlock* loads,
-                           Poses& poses, std::size_t first) {
-    return HWY_DYNAMIC_DISPATCH(flyBlocks)(leg, tumbles, loads, poses, first);
+                           Poses& poses, Vec3Column& turns, std::size_t first) {
+    return HWY_DYNAMIC_DISPATCH(flyBlocks)(leg, tumbles, loads, poses, turns, first);
 }
 
 double tumbleRate(Vec3 coupling, Vec3 spin) {

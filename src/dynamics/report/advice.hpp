@@ -21,7 +21,7 @@ private:
     bool moved_ = false;
     Vec3Column position_;
     QuatColumn orientation_;
-    std::vector<double> scale_;
+    AlignedVector<double> scale_;
 };
 
 /// Pieces that have passed below the ground and all scenery, and are still falling.

@@ -17,8 +17,7 @@ void Stragglers::watch(const sim::State& state, const sim::Debris* debris) {
     for (std::uint32_t piece = 0; piece < state.model.bakedCount; ++piece) {
         const sim::BodyId id = bodies.bodyOf(piece);
         if (bodies.isAwake(id)) {
-            bool borne = bodies.pressedUntil[id] >= state.clock.now();
-            state.ties.forEachOn(id, [&borne](sim::TieId) { borne = true; });
+            const bool borne = bodies.pressedUntil[id] >= state.clock.now() || state.ties.anyOn(id);
             const Motion motion = bodies.motion(id);
             const double speed =
                 length(motion.velocity) + bodies.rigid[id].radius() * length(motion.angularVelocity);

@@ -93,12 +93,12 @@ void checkWorkOfAllPieces(const Flight& flight) {
     }
 }
 
-void checkDuration(const Model& model) {
-    const Timing& timing = model.timing;
+} // namespace
+
+void checkDuration(const Timing& timing, bool hasContacts) {
     const double seconds = timing.simulatedEnd();
     const bool retimed = !timing.retime.empty();
-    if ((model.collisions || !model.bonds.empty() || !model.joints.empty()) &&
-        seconds > limits::secondsWithContacts) {
+    if (hasContacts && seconds > limits::secondsWithContacts) {
         throw Error(Fault::input,
                     concat(retimed ? "retime makes the simulation last "
                                    : concat("fps is ", timing.fps, ", so the simulation lasts "),
@@ -114,10 +114,8 @@ void checkDuration(const Model& model) {
     }
 }
 
-} // namespace
-
 void checkWork(const Model& model) {
-    checkDuration(model);
+    checkDuration(model.timing, model.collisions || !model.bonds.empty() || !model.joints.empty());
     checkCrowding(model);
     const Flight flight(model);
     for (std::uint32_t index = 0; index < model.pieces.size(); ++index) {

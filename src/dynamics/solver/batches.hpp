@@ -13,6 +13,11 @@ namespace rv::sim {
 
 inline constexpr std::size_t batchWidth = 8;
 
+/// `count`, rounded up to fill its last batch.
+inline std::size_t wholeBatches(std::size_t count) {
+    return (count + batchWidth - 1) / batchWidth * batchWidth;
+}
+
 struct alignas(32) Wide {
     std::array<float, batchWidth> lane;
 };
@@ -46,13 +51,17 @@ struct BodyBatch {
                       ///< and z.
 };
 
-/// One direction in which a contact resists.
+/// A symmetric matrix, whose xy, xz and yz are `off`.
+struct WideTensor {
+    Wide3 diagonal, off;
+};
+
+/// One direction in which a contact resists being moved.
 struct Row {
-    Wide3 leverA, leverB; ///< The torque on each body from a unit of impulse ...
-    Wide3 turnA, turnB;   ///< ... and the spin that it gives.
+    Wide3 leverA, leverB; ///< The torque on each body from a unit of impulse.
     Wide mass;            ///< The impulse that changes the speed along the row by 1.
-    Wide impulse;         ///< In this substep.
-    Wide total;           ///< Over the step, for a row that has a direction.
+    Wide impulse;         ///< In this substep ...
+    Wide total;           ///< ... and over the step.
 };
 
 struct PointRow {
@@ -73,6 +82,7 @@ struct ContactBatch {
 
     Wide3 normal;
     Wide inverseMassA, inverseMassB;
+    WideTensor inverseInertiaA, inverseInertiaB;
     Wide stiffness;   ///< 1/s. The speed of push-out for each metre of overlap ...
     Wide fastestPush; ///< ... up to this.
     Wide firmness;    ///< The share of a rigid contact's impulse that a pass applies.
@@ -85,11 +95,12 @@ struct ContactBatch {
     Wide friction;
     Wide carried; ///< 1 if B was already riding on A, else 0.
     std::array<Row, 2> slide;
-    Wide slideCoupling; ///< Off the diagonal of the mass matrix of the two.
-    Wide slideMass;     ///< The least mass in any direction of sliding.
-    Row twist;
-    Wide rollingLever; ///< m
-    std::array<Row, 2> roll;
+    Wide slideCoupling;    ///< Off the diagonal of the mass matrix of the two.
+    Wide slideMass;        ///< The least mass in any direction of sliding.
+    Wide twistMass, twist; ///< The inertia about the normal, and the N m s in this substep.
+    Wide rollingLever;     ///< m
+    Wide rollMass;
+    std::array<Wide, 2> roll; ///< N m s about the tangents, in this substep.
 
     Wide restitution;
     Wide bounceThreshold;                           ///< m/s

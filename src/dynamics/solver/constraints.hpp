@@ -19,6 +19,9 @@ struct JointStep : TieStep {
     JointState after;
     bool snapped = false;
     bool drives = false; ///< Its motor is keeping up its speed.
+    /// m from the centre of mass of A, and of B, to where it is held, if it holds them at two places, as a
+    /// rope does.
+    std::array<double, 2> arms{};
 };
 
 struct WeldStep : TieStep {

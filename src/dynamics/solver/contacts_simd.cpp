@@ -12,6 +12,10 @@ HWY_BEFORE_NAMESPACE();
 namespace rv::sim::HWY_NAMESPACE {
 namespace {
 
+HWY_INLINE Float3 times(const WideTensor& tensor, Lanes at, const Float3& v) {
+    return timesSymmetric(at(tensor.diagonal), at(tensor.off), v);
+}
+
 /// The same record of both bodies of each contact.
 class Both {
 public:
@@ -40,17 +44,10 @@ public:
         b.linear = b.linear + impulse * at_(batch_.inverseMassB);
     }
 
-    HWY_INLINE void turn(const Row& row, Float impulse) {
-        a.angular = a.angular - at_(row.turnA) * impulse;
-        b.angular = b.angular + at_(row.turnB) * impulse;
-    }
-
-    /// Sets a row's impulse and turns the bodies by the change, which it returns.
-    HWY_INLINE Float update(Row& row, Float impulse) {
-        const Float change = impulse - at_(row.impulse);
-        at_.set(row.impulse, impulse);
-        turn(row, change);
-        return change;
+    /// By `factor` times a torque on B, and the opposite of one on A.
+    HWY_INLINE void turn(const Float3& onA, const Float3& onB, Float factor) {
+        a.angular = a.angular - times(batch_.inverseInertiaA, at_, onA) * factor;
+        b.angular = b.angular + times(batch_.inverseInertiaB, at_, onB) * factor;
     }
 
     Records a, b;
@@ -60,34 +57,40 @@ private:
     Lanes at_;
 };
 
-HWY_INLINE Float3 timesInverseInertia(const Records& mobility, const Float3& v) {
-    const Float3& diagonal = mobility.linear;
-    const Float3& off = mobility.angular;
-    return {diagonal.x * v.x + off.x * v.y + off.y * v.z, off.x * v.x + diagonal.y * v.y + off.z * v.z,
-            off.y * v.x + off.z * v.y + diagonal.z * v.z};
+/// Sets an impulse, and returns the change.
+HWY_INLINE Float replace(Wide& impulse, Lanes at, Float value) {
+    const Float change = value - at(impulse);
+    at.set(impulse, value);
+    return change;
+}
+
+/// The speed about one pair of levers that a unit of impulse about another gives.
+HWY_INLINE Float response(const ContactBatch& batch, Lanes at, const Float3& leverA, const Float3& leverB,
+                          const Float3& otherA, const Float3& otherB) {
+    return leverA.dot(times(batch.inverseInertiaA, at, otherA)) +
+           leverB.dot(times(batch.inverseInertiaB, at, otherB));
+}
+
+HWY_INLINE Float responseAbout(const ContactBatch& batch, Lanes at, const Float3& axis) {
+    return response(batch, at, axis, axis, axis, axis);
 }
 
 /// Returns the speed about the row that a unit of impulse gives.
-HWY_INLINE Float prepareRow(Row& row, Lanes at, const Both& mobility, const Float3& leverA,
+HWY_INLINE Float prepareRow(const ContactBatch& batch, Lanes at, Row& row, const Float3& leverA,
                             const Float3& leverB) {
-    const Float3 turnA = timesInverseInertia(mobility.a, leverA);
-    const Float3 turnB = timesInverseInertia(mobility.b, leverB);
     at.set(row.leverA, leverA);
     at.set(row.leverB, leverB);
-    at.set(row.turnA, turnA);
-    at.set(row.turnB, turnB);
     at.set(row.total, zero());
-    return leverA.dot(turnA) + leverB.dot(turnB);
+    return response(batch, at, leverA, leverB, leverA, leverB);
 }
 
-HWY_INLINE void prepareSlide(ContactBatch& batch, Lanes at, const Both& mobility) {
-    const Float linear = mobility.a.extra + mobility.b.extra;
+HWY_INLINE void prepareSlide(ContactBatch& batch, Lanes at) {
+    const Float linear = at(batch.inverseMassA) + at(batch.inverseMassB);
     const Float3 armA = at(batch.slide[0].leverA), armB = at(batch.slide[0].leverB);
     const Float3 u = at(batch.tangents[0]), v = at(batch.tangents[1]);
-    const Float uu = linear + prepareRow(batch.slide[0], at, mobility, armA.cross(u), armB.cross(u));
-    const Float vv = linear + prepareRow(batch.slide[1], at, mobility, armA.cross(v), armB.cross(v));
-    const Float uv = at(batch.slide[0].leverA).dot(at(batch.slide[1].turnA)) +
-                     at(batch.slide[0].leverB).dot(at(batch.slide[1].turnB));
+    const Float uu = linear + prepareRow(batch, at, batch.slide[0], armA.cross(u), armB.cross(u));
+    const Float vv = linear + prepareRow(batch, at, batch.slide[1], armA.cross(v), armB.cross(v));
+    const Float uv = response(batch, at, armA.cross(u), armB.cross(u), armA.cross(v), armB.cross(v));
     // In units of the trace, since the squares of inverse masses can leave a float's range.
     const Float unit = quotient(splat(1), uu + vv);
     const Float x = uu * unit, y = vv * unit, xy = uv * unit;
@@ -103,48 +106,49 @@ HWY_INLINE void prepare(ContactBatch& batch, Lanes at, const SlotView& slots) {
     const Float3 normal = at(batch.normal);
     at.set(batch.inverseMassA, mobility.a.extra);
     at.set(batch.inverseMassB, mobility.b.extra);
+    at.set(batch.inverseInertiaA.diagonal, mobility.a.linear);
+    at.set(batch.inverseInertiaA.off, mobility.a.angular);
+    at.set(batch.inverseInertiaB.diagonal, mobility.b.linear);
+    at.set(batch.inverseInertiaB.off, mobility.b.angular);
     at.set(batch.touched, zero());
     for (std::uint32_t i = 0; i < batch.pointCount; ++i) {
         Row& row = batch.points[i].row;
         const Float angular =
-            prepareRow(row, at, mobility, at(row.leverA).cross(normal), at(row.leverB).cross(normal));
+            prepareRow(batch, at, row, at(row.leverA).cross(normal), at(row.leverB).cross(normal));
         at.set(row.mass, quotient(at(row.mass), mobility.a.extra + mobility.b.extra + angular));
     }
-    prepareSlide(batch, at, mobility);
-    at.set(batch.twist.mass, quotient(splat(1), prepareRow(batch.twist, at, mobility, normal, normal)));
+    prepareSlide(batch, at);
+    at.set(batch.twistMass, quotient(splat(1), responseAbout(batch, at, normal)));
     if (batch.rolling) {
-        const Float3 u = at(batch.tangents[0]), v = at(batch.tangents[1]);
-        const Float both =
-            prepareRow(batch.roll[0], at, mobility, u, u) + prepareRow(batch.roll[1], at, mobility, v, v);
-        at.set(batch.roll[0].mass, quotient(splat(1), both));
+        at.set(batch.rollMass, quotient(splat(1), responseAbout(batch, at, at(batch.tangents[0])) +
+                                                      responseAbout(batch, at, at(batch.tangents[1]))));
     }
 }
 
 template <typename Visit>
 HWY_INLINE void forEachRow(ContactBatch& batch, Visit visit) {
     for (std::uint32_t i = 0; i < batch.pointCount; ++i) {
-        visit(batch.points[i].row, &batch.normal);
+        visit(batch.points[i].row, batch.normal);
     }
-    visit(batch.slide[0], &batch.tangents[0]);
-    visit(batch.slide[1], &batch.tangents[1]);
-    visit(batch.twist, nullptr);
-    if (batch.rolling) {
-        visit(batch.roll[0], nullptr);
-        visit(batch.roll[1], nullptr);
-    }
+    visit(batch.slide[0], batch.tangents[0]);
+    visit(batch.slide[1], batch.tangents[1]);
 }
 
 /// Adds the batch's impulses, times `factor`, to the unopposed velocities. With -1 the next substep applies
 /// them as a first guess, and with 1 it no longer does.
 HWY_INLINE void bookImpulses(ContactBatch& batch, Lanes at, const SlotView& slots, Float factor) {
     Both bodies(slots.unopposed, batch, at);
-    forEachRow(batch, [&](const Row& row, const Wide3* direction) HWY_ATTR {
-        const Float impulse = at(row.impulse) * factor;
-        bodies.turn(row, impulse);
-        if (direction != nullptr) {
-            bodies.shove(at(*direction) * impulse);
-        }
+    Float3 onA = at(batch.normal) * at(batch.twist) + at(batch.tangents[0]) * at(batch.roll[0]) +
+                 at(batch.tangents[1]) * at(batch.roll[1]);
+    Float3 onB = onA;
+    Float3 shove{zero(), zero(), zero()};
+    forEachRow(batch, [&](const Row& row, const Wide3& direction) HWY_ATTR {
+        onA = onA + at(row.leverA) * at(row.impulse);
+        onB = onB + at(row.leverB) * at(row.impulse);
+        shove = shove + at(direction) * at(row.impulse);
     });
+    bodies.turn(onA, onB, factor);
+    bodies.shove(shove * factor);
     bodies.storeTo(slots.unopposed, slots.firstFree);
 }
 
@@ -200,8 +204,13 @@ HWY_INLINE Float solvePoints(ContactBatch& batch, Lanes at, Both& bodies, const 
             if (round > 0) {
                 impulse = hn::IfThenElse(at(batch.lands) > zero(), impulse, at(row.impulse));
             }
-            added = added + bodies.update(row, impulse);
+            const Float change = replace(row.impulse, at, impulse);
+            bodies.turn(at(row.leverA), at(row.leverB), change);
+            added = added + change;
             sum = sum + impulse;
+        }
+        if (round == 0 && batch.impact && hn::AllTrue(Tag(), hn::And(sum == zero(), added == zero()))) {
+            break; // Nothing has arrived yet.
         }
     }
     bodies.shove(normal * added);
@@ -253,8 +262,10 @@ HWY_INLINE void solveSlide(ContactBatch& batch, Lanes at, Both& bodies, const Fl
     const Float slipV = at(rowV.impulse) - at(batch.slideMass) * speedV;
     const Mask sticks = stickU * stickU + stickV * stickV < limit * limit;
     const Float scale = toDisc(slipU, slipV, limit);
-    const Float changeU = bodies.update(rowU, hn::IfThenElse(sticks, stickU, slipU * scale));
-    const Float changeV = bodies.update(rowV, hn::IfThenElse(sticks, stickV, slipV * scale));
+    const Float changeU = replace(rowU.impulse, at, hn::IfThenElse(sticks, stickU, slipU * scale));
+    const Float changeV = replace(rowV.impulse, at, hn::IfThenElse(sticks, stickV, slipV * scale));
+    bodies.turn(at(rowU.leverA) * changeU + at(rowV.leverA) * changeV,
+                at(rowU.leverB) * changeU + at(rowV.leverB) * changeV, splat(1));
     bodies.shove(u * changeU + v * changeV);
 }
 
@@ -268,16 +279,20 @@ HWY_INLINE void solveFriction(ContactBatch& batch, Lanes at, Both& bodies, const
     twistLimit = twistLimit * at(batch.friction);
     if (batch.rolling) {
         const Float limit = pressure * at(batch.rollingLever);
-        const Float mass = at(batch.roll[0].mass);
-        const Float u = at(batch.roll[0].impulse) - mass * bodies.about(batch.roll[0]);
-        const Float v = at(batch.roll[1].impulse) - mass * bodies.about(batch.roll[1]);
+        const Float3 spin = (bodies.b.angular - bodies.a.angular) * at(batch.rollMass);
+        const Float u = at(batch.roll[0]) - at(batch.tangents[0]).dot(spin);
+        const Float v = at(batch.roll[1]) - at(batch.tangents[1]).dot(spin);
         const Float scale = toDisc(u, v, limit);
-        bodies.update(batch.roll[0], u * scale);
-        bodies.update(batch.roll[1], v * scale);
+        const Float3 torque = at(batch.tangents[0]) * replace(batch.roll[0], at, u * scale) +
+                              at(batch.tangents[1]) * replace(batch.roll[1], at, v * scale);
+        bodies.turn(torque, torque, splat(1));
         twistLimit = twistLimit + limit;
     }
-    const Float twist = at(batch.twist.impulse) - at(batch.twist.mass) * bodies.about(batch.twist);
-    bodies.update(batch.twist, hn::Min(hn::Max(twist, hn::Neg(twistLimit)), twistLimit));
+    const Float3 normal = at(batch.normal);
+    const Float twist =
+        at(batch.twist) - at(batch.twistMass) * normal.dot(bodies.b.angular - bodies.a.angular);
+    bodies.turn(normal, normal,
+                replace(batch.twist, at, hn::Min(hn::Max(twist, hn::Neg(twistLimit)), twistLimit)));
     solveSlide(batch, at, bodies, shift, pressure * at(batch.friction));
 }
 
@@ -306,19 +321,18 @@ HWY_INLINE void relax(ContactBatch& batch, Lanes at, const SlotView& slots) {
         (moved.b.linear - moved.a.linear) - (bodies.b.linear - bodies.a.linear) * splat(slots.substep / 2);
     solveFriction(batch, at, bodies, shift, solvePoints<true>(batch, at, bodies, goals));
     bodies.storeTo(slots.velocity, slots.firstFree);
-    forEachRow(batch, [at](Row& row, const Wide3* direction) HWY_ATTR {
-        if (direction != nullptr) {
-            at.set(row.total, at(row.total) + at(row.impulse));
-        }
-    });
+    forEachRow(batch,
+               [at](Row& row, const Wide3&) HWY_ATTR { at.set(row.total, at(row.total) + at(row.impulse)); });
 
-    if (batch.bouncy) {
+    if (const Mask bounced = fastestRebound > zero(); batch.bouncy && !hn::AllFalse(Tag(), bounced)) {
         // A bounce is over at once, so it is no guess for the next substep.
-        const Mask bounced = fastestRebound > zero();
         bookImpulses(batch, at, slots, hn::IfThenElseZero(bounced, splat(1)));
-        forEachRow(batch, [at, &bounced](Row& row, const Wide3*) HWY_ATTR {
-            at.set(row.impulse, hn::IfThenZeroElse(bounced, at(row.impulse)));
-        });
+        const auto forget = [at, &bounced](Wide& impulse)
+                                HWY_ATTR { at.set(impulse, hn::IfThenZeroElse(bounced, at(impulse))); };
+        forEachRow(batch, [&forget](Row& row, const Wide3&) HWY_ATTR { forget(row.impulse); });
+        forget(batch.twist);
+        forget(batch.roll[0]);
+        forget(batch.roll[1]);
     }
 }
 
@@ -326,7 +340,8 @@ HWY_INLINE void relax(ContactBatch& batch, Lanes at, const SlotView& slots) {
 HWY_INLINE void prefetchBatch(const ContactBatch& batch, std::uint32_t points, bool withFriction) {
     prefetchBytes(&batch, offsetof(ContactBatch, points) + points * sizeof(PointRow));
     if (withFriction) {
-        prefetchBytes(&batch.tangents, offsetof(ContactBatch, roll) - offsetof(ContactBatch, tangents));
+        prefetchBytes(&batch.tangents,
+                      offsetof(ContactBatch, restitution) - offsetof(ContactBatch, tangents));
     }
 }
 

@@ -9,10 +9,9 @@
 
 namespace rv::sim {
 
-/// Slows all of an island alike at the end of its step, by what it gained beyond the work of `loads`, which
-/// are by slot. It leaves alone one that something may drive, and one that is adrift and must keep its
-/// momentum.
-void shedGainedEnergy(const Island& island, const Problem& problem, std::span<const Load> loads,
-                      std::span<Path::Key> ends);
+/// Slows the bodies of an island that press or are welded, all alike, by what they gained in their `path`
+/// beyond the work of `loads`, which are by slot. It leaves alone an island that something may drive, and one
+/// that is adrift and must keep its momentum.
+void shedGainedEnergy(const Island& island, const Problem& problem, std::span<const Load> loads, Path& path);
 
 } // namespace rv::sim

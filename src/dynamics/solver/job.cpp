@@ -39,7 +39,7 @@ void Job::solve(const Problem& problem) {
     path.reset(pace_.substeps, order_.bodyInSlot().size());
     work_.resize(std::max<std::size_t>(work_.size(), 2 * order_.leafCount()));
     for (Work& work : work_) {
-        work.batches = {};
+        work.runs.clear();
         work.welds.clear();
     }
 
@@ -47,8 +47,9 @@ void Job::solve(const Problem& problem) {
     loadGuides(problem, step);
     packer_.emplace(problem.constraints.contacts, problem.colliders, slots_, problem.flight.model(), step,
                     pace_.longestSubstep);
+    formBatches();
     forEachNode([&](std::uint32_t node) {
-        loadContacts(node);
+        loadContacts(work_[node]);
         work_[node].welds.load(problem, order_.node(node).welds, slots_, pace_.longestSubstep);
     });
     mechanisms_.load(problem, order_, slots_, pace_.substeps);
@@ -64,7 +65,7 @@ void Job::solve(const Problem& problem) {
         }
     });
     for (const Island* island : islands) {
-        shedGainedEnergy(*island, problem, loads_, {path.keysAfter(pace_.substeps), loads_.size()});
+        shedGainedEnergy(*island, problem, loads_, path);
     }
 }
 
@@ -160,20 +161,34 @@ void Job::moveGuides(std::uint32_t substep) {
     }
 }
 
-void Job::loadContacts(std::uint32_t node) {
-    Work& work = work_[node];
+void Job::formBatches() {
+    forEachNode([this](std::uint32_t node) {
+        work_[node].runs =
+            order_.formBatches(node, [this](const Order::Link& link) { return packer_->kindOf(link); });
+    });
     std::size_t count = 0;
-    order_.formBatches(
-        node, [this](const Order::Link& link) { return packer_->kindOf(link); },
-        [&](std::span<const Order::Link> links) {
-            if (count == work.storage.size()) {
-                work.storage.emplace_back();
-            }
-            ContactBatch& batch = work.storage[count++];
-            packer_->pack(links, batch);
-            runContactPass(ContactPass::prepare, slots_, {&batch, 1});
-        });
-    work.batches = std::span(work.storage).first(count);
+    for (const Work& work : work_) {
+        count += work.runs.size();
+    }
+    if (count > storageSize_) {
+        storage_.reset(); // First, or both would be held at once.
+        storageSize_ = count + count / 4;
+        storage_ = std::make_unique_for_overwrite<ContactBatch[]>(storageSize_);
+    }
+    ContactBatch* next = storage_.get();
+    for (Work& work : work_) {
+        work.batches = {next, work.runs.size()};
+        next += work.runs.size();
+    }
+}
+
+void Job::loadContacts(Work& work) {
+    const std::vector<std::span<const Order::Link>>& runs = work.runs;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        packer_->prefetchFor(runs[std::min(i + 1, runs.size() - 1)]);
+        packer_->pack(runs[i], work.batches[i]);
+        runContactPass(ContactPass::prepare, slots_, work.batches.subspan(i, 1));
+    }
 }
 
 /// Pass 0 is the warm start, then pushing and relaxing take turns. Each goes down the tree level by level.

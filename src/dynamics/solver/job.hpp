@@ -41,7 +41,7 @@ public:
 private:
     /// The constraints of one node of the order.
     struct Work {
-        std::vector<ContactBatch> storage; ///< Never shrinks.
+        std::vector<std::span<const Order::Link>> runs; ///< The contacts of each batch.
         std::span<ContactBatch> batches;
         WeldRun welds;
     };
@@ -49,7 +49,8 @@ private:
     void loadBodies(const Problem& problem, double step);
     void loadBody(const Problem& problem, std::uint32_t slot, double step);
     void loadGuides(const Problem& problem, double step);
-    void loadContacts(std::uint32_t node);
+    void formBatches();
+    void loadContacts(Work& work);
     void runSubsteps();
     void runSubstepsWithJoints();
     void solveNode(std::uint32_t node, std::uint32_t pass);
@@ -68,6 +69,8 @@ private:
     std::vector<Load> loads_;
     std::vector<BodyBatch> bodyBatches_;
     std::vector<Work> work_;
+    std::unique_ptr<ContactBatch[]> storage_; ///< Of all nodes. It never shrinks.
+    std::size_t storageSize_ = 0;
     Mechanisms mechanisms_;
 };
 

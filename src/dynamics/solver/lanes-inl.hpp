@@ -46,6 +46,12 @@ struct Float3 {
     }
 };
 
+/// The product with a symmetric matrix, whose xy, xz and yz are `off`.
+HWY_INLINE Float3 timesSymmetric(const Float3& diagonal, const Float3& off, const Float3& v) {
+    return {diagonal.x * v.x + off.x * v.y + off.y * v.z, off.x * v.x + diagonal.y * v.y + off.z * v.z,
+            off.y * v.x + off.z * v.y + diagonal.z * v.z};
+}
+
 /// The lanes of a batch from `first`.
 struct Lanes {
     std::size_t first = 0;
@@ -80,6 +86,11 @@ template <typename Address>
 HWY_INLINE Quad gatherQuad(Address address) {
     const float* from = address(0);
     return {{splat(from[0]), splat(from[1]), splat(from[2])}, splat(from[3])};
+}
+
+template <typename First, typename Second>
+HWY_INLINE Float3 gatherQuadDifference(First first, Second second) {
+    return gatherQuad(first).xyz - gatherQuad(second).xyz;
 }
 
 template <typename Address>
@@ -129,6 +140,16 @@ HWY_INLINE Quad gatherQuad(Address address) {
                      loadQuads(Tag(), address, 3));
 }
 
+template <typename First, typename Second>
+HWY_INLINE Float3 gatherQuadDifference(First first, Second second) {
+    const Tag tag;
+    return transpose(loadQuads(tag, first, 0) - loadQuads(tag, second, 0),
+                     loadQuads(tag, first, 1) - loadQuads(tag, second, 1),
+                     loadQuads(tag, first, 2) - loadQuads(tag, second, 2),
+                     loadQuads(tag, first, 3) - loadQuads(tag, second, 3))
+        .xyz;
+}
+
 template <typename Address>
 HWY_INLINE void scatterQuad(const Float3& value, Address address) {
     const Quad rows = transpose(value.x, value.y, value.z, zero());
@@ -148,6 +169,16 @@ HWY_INLINE Records gather(Record record) {
     const Quad angular =
         gatherQuad([&](std::size_t lane) { return reinterpret_cast<const float*>(record(lane)) + 4; });
     return {linear.xyz, angular.xyz, linear.w};
+}
+
+/// The first record less the second, with half the shuffling of two gathers. Leaves `extra` 0.
+template <typename First, typename Second>
+HWY_INLINE Records gatherDifference(First first, Second second) {
+    const auto quadOf = [](auto record, std::size_t offset) {
+        return [=](std::size_t lane) { return reinterpret_cast<const float*>(record(lane)) + offset; };
+    };
+    return {gatherQuadDifference(quadOf(first, 0), quadOf(second, 0)),
+            gatherQuadDifference(quadOf(first, 4), quadOf(second, 4)), zero()};
 }
 
 /// Leaves `extra` 0.

@@ -14,10 +14,6 @@ namespace {
 constexpr std::uint32_t colorCount = 64;
 constexpr std::uint32_t kindCount = 8;
 
-std::uint32_t wholeBatches(std::size_t slots) {
-    return static_cast<std::uint32_t>((slots + batchWidth - 1) / batchWidth * batchWidth);
-}
-
 } // namespace
 
 void Order::findSites(std::span<const Island* const> islands, const Bodies& bodies,
@@ -141,11 +137,11 @@ void Order::divide(std::uint32_t index, std::span<Site> sites, std::span<std::ui
     node.endSlot = static_cast<std::uint32_t>(bodyInSlot_.size());
 }
 
-void Order::formBatches(std::uint32_t index, const std::function<std::uint32_t(const Link&)>& kindOf,
-                        const std::function<void(std::span<const Link>)>& emit) const {
+std::vector<std::span<const Order::Link>>
+Order::formBatches(std::uint32_t index, const std::function<std::uint32_t(const Link&)>& kindOf) {
     // Group 0 holds the contacts of bodies that have used up the colours. Contacts with what cannot move take
     // the last colours, so that the ground has the last word.
-    const Node& node = nodes_[index];
+    Node& node = nodes_[index];
     std::vector<std::uint64_t> used(node.endSlot - node.firstSlot);
     std::vector<std::uint32_t> keys;
     keys.reserve(node.contacts.size());
@@ -167,14 +163,19 @@ void Order::formBatches(std::uint32_t index, const std::function<std::uint32_t(c
     for (std::size_t i = keys.size(); i-- > 0;) {
         order[--starts[keys[i]]] = node.contacts[i];
     }
+    std::copy(order.begin(), order.end(), node.contacts.begin());
+
+    std::vector<std::span<const Link>> batches;
+    batches.reserve(std::min(order.size(), order.size() / batchWidth + colorCount));
 
     for (std::uint32_t group = 0; group <= colorCount; ++group) {
         const std::size_t width = group == 0 ? 1 : batchWidth;
         const std::size_t end = starts[(group + 1) * kindCount];
         for (std::size_t at = starts[group * kindCount]; at < end; at += width) {
-            emit(std::span(order).subspan(at, std::min(width, end - at)));
+            batches.push_back(std::span(node.contacts).subspan(at, std::min(width, end - at)));
         }
     }
+    return batches;
 }
 
 } // namespace rv::sim

@@ -45,10 +45,10 @@ public:
     std::span<const BodyId> guidedBodies() const { return guided_; }
     std::uint32_t firstFree() const { return nodes_[1].firstSlot; }
 
-    /// Calls `emit` with the contacts of each batch of a node, in the order to solve them. Those of one kind,
-    /// which is a number below 8, are kept together.
-    void formBatches(std::uint32_t index, const std::function<std::uint32_t(const Link&)>& kindOf,
-                     const std::function<void(std::span<const Link>)>& emit) const;
+    /// Sorts the contacts of a node into the order to solve them, and returns the run of each batch. Those of
+    /// one kind, which is a number below 8, are kept together.
+    std::vector<std::span<const Link>> formBatches(std::uint32_t index,
+                                                   const std::function<std::uint32_t(const Link&)>& kindOf);
 
 private:
     struct Site {

@@ -60,14 +60,19 @@ double refinementFor(std::span<const BodyId> stacked, const Bodies& bodies, Vec3
 struct Makeup {
     std::vector<BodyId> pressed; ///< The bodies that contacts or welds act on, ascending.
     double fastestSpin = 0;      ///< rad/s, of those that joints hold.
+    /// The greatest arm of a rope over its body's radius, or 1. That body rings so much faster than it
+    /// swings.
+    double leverage = 1;
 };
 
-Makeup makeupOf(const Island& island, const Bodies& bodies) {
+Makeup makeupOf(const Island& island, const Constraints& constraints, const Bodies& bodies) {
     Makeup makeup;
     for (const Edge& edge : island.edges) {
         for (const auto& [id, role] : {std::pair(edge.a, edge.roleA), std::pair(edge.b, edge.roleB)}) {
             if (role == Role::free && edge.kind == Edge::Kind::joint) {
+                const double arm = constraints.joints[edge.index].arms[id == edge.a ? 0 : 1];
                 makeup.fastestSpin = std::max(makeup.fastestSpin, length(bodies.motion(id).angularVelocity));
+                makeup.leverage = std::max(makeup.leverage, arm / bodies.rigid[id].radius());
             } else if (role == Role::free && edge.kind != Edge::Kind::deadline) {
                 makeup.pressed.push_back(id);
             }
@@ -90,6 +95,14 @@ double countOf(const Island& island, Edge::Kind kind) {
                                              [kind](const Edge& edge) { return edge.kind == kind; }));
 }
 
+/// Bodies that fall together, and only touch each other, bear no weight.
+bool fallsFreely(const Island& island) {
+    return std::all_of(island.edges.begin(), island.edges.end(), [](const Edge& edge) {
+        return edge.kind == Edge::Kind::deadline ||
+               (edge.kind == Edge::Kind::contact && edge.roleA == Role::free && edge.roleB == Role::free);
+    });
+}
+
 /// An island with only ties goes by inertia alone, so that it moves alike whether or not anything in the
 /// scene collides. What only hangs on joints is no part of a stack.
 Grain grainOf(const Island& island, const Constraints& constraints, const Bodies& bodies, Vec3 gravity) {
@@ -97,7 +110,7 @@ Grain grainOf(const Island& island, const Constraints& constraints, const Bodies
     const double welds = constraints.welds.empty() ? 0 : countOf(island, Edge::Kind::weld);
     const bool byColliders = !(jointed || welds > 0) || countOf(island, Edge::Kind::contact) > 0;
     const auto sizeOf = [&](BodyId id) { return byColliders ? bodies.size[id] : bodies.rigid[id].radius(); };
-    const Makeup makeup = jointed ? makeupOf(island, bodies) : Makeup{};
+    const Makeup makeup = jointed ? makeupOf(island, constraints, bodies) : Makeup{};
     const std::span<const BodyId> stacked = jointed ? makeup.pressed : island.bodies;
 
     Grain grain{0, paceTuning.coarsestSubstep, infinity};
@@ -116,7 +129,9 @@ Grain grainOf(const Island& island, const Constraints& constraints, const Bodies
         const double wanted =
             std::min(tuning::joints.substepPerFall * fallTime(radius, length(gravity)), forSpin);
         grain.longestSubstep =
-            std::min(grain.longestSubstep, gradedSubstep(wanted, tuning::joints.coarsestSubstep));
+            std::min(grain.longestSubstep,
+                     gradedSubstep(std::min(wanted, tuning::joints.coarsestSubstep) / makeup.leverage,
+                                   tuning::joints.coarsestSubstep));
     }
     return grain;
 }
@@ -132,6 +147,11 @@ public:
         if (contact.approach > 0) {
             const double size = std::max<double>(contact.size, typicalSize_); // Dust does not set the pace.
             addDeadline(contact.arrival + paceTuning.travelAfterImpact * size / contact.approach);
+        }
+        if (contact.spin > 0 && contact.size >= typicalSize_ / 2 &&
+            (contact.wasPressed || contact.approach > 0)) {
+            addDeadline(
+                std::max(std::sqrt(paceTuning.rollingError / contact.size) / contact.spin, usualStep_ / 4));
         }
         addLevers(edge, contact.spin, contact.size);
     }
@@ -170,7 +190,7 @@ private:
 
 Pace choosePace(const Island& island, const Constraints& constraints, const Bodies& bodies,
                 const Model& model, const Clock& clock) {
-    const Grain grain = grainOf(island, constraints, bodies, model.gravity);
+    const Grain grain = grainOf(island, constraints, bodies, fallsFreely(island) ? Vec3{} : model.gravity);
     Pace pace{.longestSubstep = grain.longestSubstep};
 
     if (model.solver.substeps > 0) {

@@ -36,7 +36,7 @@ void clearBatch(ContactBatch& batch, bool hasSpareLanes) {
         point.row.leverA = point.row.leverB = {};
         point.row.mass = point.row.impulse = point.startSeparation = point.spread = {};
     }
-    batch.rollingLever = batch.roll[0].impulse = batch.roll[1].impulse = {};
+    batch.rollingLever = batch.roll[0] = batch.roll[1] = {};
     batch.restitution = batch.bounceThreshold = batch.pull = batch.lands = batch.carried = {};
     batch.impact = batch.bouncy = batch.rolling = batch.turning = false;
     if (hasSpareLanes) {
@@ -45,7 +45,7 @@ void clearBatch(ContactBatch& batch, bool hasSpareLanes) {
         batch.normal = batch.tangents[0] = batch.tangents[1] = batch.slide[0].leverA =
             batch.slide[0].leverB = {};
         batch.stiffness = batch.fastestPush = batch.firmness = batch.strongest = batch.friction = {};
-        batch.slide[0].impulse = batch.slide[1].impulse = batch.twist.impulse = {};
+        batch.slide[0].impulse = batch.slide[1].impulse = batch.twist = {};
     }
 }
 
@@ -167,26 +167,31 @@ void ContactPacker::packLane(const Order::Link& link, ContactBatch& batch, std::
     batch.friction.lane[lane] = std::sqrt(static_cast<float>(a.surface.friction * b.surface.friction));
     batch.slide[0].impulse.lane[lane] = dot(manifold.friction, u) * slots_.substep;
     batch.slide[1].impulse.lane[lane] = dot(manifold.friction, v) * slots_.substep;
-    batch.twist.impulse.lane[lane] = dot(manifold.torque, manifold.normal) * slots_.substep;
+    batch.twist.lane[lane] = dot(manifold.torque, manifold.normal) * slots_.substep;
     packPoints(contact, batch, lane);
 
     if (const float lever = rollingLeverOf(link, batch.friction.lane[lane]); lever > 0) {
         batch.rolling = true;
         batch.rollingLever.lane[lane] = lever;
-        batch.roll[0].impulse.lane[lane] = dot(manifold.torque, u) * slots_.substep;
-        batch.roll[1].impulse.lane[lane] = dot(manifold.torque, v) * slots_.substep;
+        batch.roll[0].lane[lane] = dot(manifold.torque, u) * slots_.substep;
+        batch.roll[1].lane[lane] = dot(manifold.torque, v) * slots_.substep;
     }
     packBounce(link, batch, lane);
+}
+
+void ContactPacker::prefetchFor(std::span<const Order::Link> links) const {
+    for (const Order::Link& link : links) {
+        const Contact& contact = contacts_[link.index];
+        prefetch(contact.manifold);
+        prefetch(&colliders_[contact.a].surface);
+        prefetch(&colliders_[contact.b].surface);
+    }
 }
 
 void ContactPacker::pack(std::span<const Order::Link> links, ContactBatch& batch) const {
     batch.pointCount = 0;
     for (const Order::Link& link : links) {
-        const Contact& contact = contacts_[link.index];
-        batch.pointCount = std::max<std::uint32_t>(batch.pointCount, contact.count);
-        prefetch(contact.manifold);
-        prefetch(&colliders_[contact.a].surface);
-        prefetch(&colliders_[contact.b].surface);
+        batch.pointCount = std::max<std::uint32_t>(batch.pointCount, contacts_[link.index].count);
     }
     clearBatch(batch, links.size() < batchWidth);
     for (std::size_t lane = 0; lane < links.size(); ++lane) {
@@ -231,10 +236,9 @@ void ContactPacker::keepForces(const ContactBatch& batch,
             manifold.points[i].force = batch.points[i].row.impulse.lane[lane] * rate;
         }
         manifold.friction = alongTangents(batch, lane, batch.slide[0].impulse, batch.slide[1].impulse) * rate;
-        manifold.torque = manifold.normal * (batch.twist.impulse.lane[lane] * rate);
+        manifold.torque = manifold.normal * (batch.twist.lane[lane] * rate);
         if (batch.rolling) {
-            manifold.torque +=
-                alongTangents(batch, lane, batch.roll[0].impulse, batch.roll[1].impulse) * rate;
+            manifold.torque += alongTangents(batch, lane, batch.roll[0], batch.roll[1]) * rate;
         }
     }
 }

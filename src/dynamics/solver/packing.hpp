@@ -17,6 +17,8 @@ public:
     /// Contacts of one kind take the same work, so a batch of one kind wastes none.
     std::uint32_t kindOf(const Order::Link& link) const;
 
+    /// Fetches what pack() will read.
+    void prefetchFor(std::span<const Order::Link> links) const;
     /// Fills in all that ContactPass::prepare does not.
     void pack(std::span<const Order::Link> links, ContactBatch& batch) const;
 

@@ -5,6 +5,7 @@ namespace {
 
 /// In a step. With more substeps than this, the poses between two keys are blended.
 constexpr std::uint32_t mostKeys = 8;
+constexpr std::size_t spareKeys = 1 << 15;
 
 MotionAndTurn motionAtKey(const Path::Key& key, const Motion& start) {
     return {{start.position + key.shift.as<double>(), normalized(key.orientation.as<double>()),
@@ -18,7 +19,11 @@ void Path::reset(std::uint32_t substeps, std::size_t slots) {
     substeps_ = substeps;
     keyCount_ = std::min(substeps, mostKeys);
     slots_ = slots;
-    keys_.resize(std::max(keys_.size(), keyCount_ * slots));
+    // Paths pass from job to job, so each would in time have room for the largest island.
+    const std::size_t keys = keyCount_ * slots;
+    if (keys > keys_.size() || keys_.size() > 4 * keys + spareKeys) {
+        keys_ = std::vector<Key>(keys + keys / 8);
+    }
 }
 
 Path::Key* Path::keysAfter(std::uint32_t done) {

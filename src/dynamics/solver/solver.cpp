@@ -11,7 +11,19 @@ constexpr std::size_t fewestEdgesForThreads = 48;
 
 } // namespace
 
+/// The first step of a blast can have ten times the contacts of any other.
+void Solver::releaseIdleMemory() {
+    constexpr std::size_t patience = 256; // Solves.
+    mostEdges_ = std::max(mostEdges_, edgeCount_);
+    idleSolves_ = 4 * edgeCount_ < mostEdges_ ? idleSolves_ + 1 : 0;
+    if (idleSolves_ > patience) {
+        jobs_.clear();
+        mostEdges_ = idleSolves_ = 0;
+    }
+}
+
 void Solver::solve(std::span<const Island> islands, const Problem& problem) {
+    releaseIdleMemory();
     queue_.clear();
     for (const Island& island : islands) {
         if (std::any_of(island.edges.begin(), island.edges.end(),

@@ -19,9 +19,11 @@ public:
     Job& job(std::size_t index) { return jobs_[index]; }
 
 private:
-    std::deque<Job> jobs_; ///< Never shrinks, so that each keeps its memory. The largest come first.
+    void releaseIdleMemory();
+
+    std::deque<Job> jobs_; ///< Each keeps its memory. The largest come first.
     std::size_t jobCount_ = 0;
-    std::size_t edgeCount_ = 0;
+    std::size_t edgeCount_ = 0, mostEdges_ = 0, idleSolves_ = 0;
     std::vector<const Island*> queue_;
 };
 

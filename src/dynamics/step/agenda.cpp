@@ -36,7 +36,10 @@ void Agenda::setPath(BodyId id, const Path& path, std::uint32_t slot) {
 MotionAndTurn Agenda::onPath(BodyId id, const Motion& start, double time) const {
     const Entry& entry = entries_[id];
     const Level& steps = levels_[entry.level];
-    return entry.path->at(entry.slot, start, (time - steps.from) / (steps.to - steps.from));
+    const double share = (time - steps.from) / (steps.to - steps.from);
+    MotionAndTurn found = entry.path->at(entry.slot, start, share);
+    found.motion.position += bendOf(id) * std::min(share, 1.0);
+    return found;
 }
 
 void Agenda::drop(BodyId id) {

@@ -33,9 +33,17 @@ public:
     /// The body must have a path, and `start` is its motion at the start of its step.
     MotionAndTurn onPath(BodyId id, const Motion& start, double time) const;
 
+    /// Moves the end of a body's path, and the rest in proportion.
+    void bend(BodyId id, Vec3 shift) { entries_[id].bend += shift.as<float>(); }
+    Vec3 bendOf(BodyId id) const { return entries_[id].bend.as<double>(); }
+
     /// Those that share a body's step, itself included. Some may have left it.
     std::span<const BodyId> companionsOf(BodyId id) const { return entries_[id].step->bodies; }
     bool share(BodyId a, BodyId b) const { return entries_[a].step == entries_[b].step; }
+    /// Whether the step that `a` is in ends before that of `b`.
+    bool endsBefore(BodyId a, BodyId b) const {
+        return levels_[entries_[a].level].to < levels_[entries_[b].level].to;
+    }
     /// Takes a body out of its step.
     void drop(BodyId id);
 
@@ -72,6 +80,7 @@ private:
         const Path* path = nullptr;
         std::uint32_t slot = 0;
         std::uint32_t level = 0;
+        Vec3f bend{};
     };
 
     const Clock& clock_;

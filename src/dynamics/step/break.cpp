@@ -1,5 +1,6 @@
 // The break stage: tells the bonds of the contacts and ties on their clusters, and carries out what they
 // answer.
+#include "core/parallel.hpp"
 #include "dynamics/collision/manifold.hpp"
 #include "dynamics/step/hinges.hpp"
 #include "dynamics/step/stages.hpp"
@@ -8,8 +9,20 @@
 namespace rv::sim {
 namespace {
 
+/// N s. Chips that are wedged in their hole press as hard as they overlap, which is far harder than real ones
+/// could. What they pass on for good can only be the weight of something.
+double greatestImpulseOfChips(const State& state, const Island& island) {
+    double heaviest = 0;
+    for (const BodyId id : island.bodies) {
+        heaviest = std::max(heaviest, state.bodies.rigid[id].mass);
+    }
+    const double gravity = std::max(length(state.model.gravity), tuning::bonds.gravity);
+    return heaviest * gravity * tuning::bonds.crumblingLoad * state.clock.lengthOf(island.pace.level);
+}
+
 /// A contact as each cluster in it feels it.
-void addTouches(const State& state, const Contact& contact, double step, std::vector<Touch>& touches) {
+void addTouches(const State& state, const Contact& contact, double step, double ofChips,
+                std::vector<Touch>& touches) {
     const Collider& a = state.colliders.all()[contact.a];
     const Collider& b = state.colliders.all()[contact.b];
     const auto feels = [&](BodyId id) {
@@ -20,12 +33,19 @@ void addTouches(const State& state, const Contact& contact, double step, std::ve
         return;
     }
     const Footprint footprint = footprintOf(contact, a, b);
-    Touch touch{b.piece, a.body, state.isDue(a.body), footprint, contact.impulse().as<double>(), step};
+    const Vec3 impulse = contact.impulse().as<double>();
+    const double share = contact.ofChip && length(impulse) > ofChips ? ofChips / length(impulse) : 1;
+    Touch touch{b.piece, a.body, state.isDue(a.body), footprint, impulse * (contact.easing ? share : 1),
+                step};
+    touch.lastingShare = contact.easing ? 1 : share;
     if (feelsB) {
         touches.push_back(touch);
     }
     if (feelsA) {
-        touch = {a.piece, b.body, state.isDue(b.body), footprint, -touch.impulse, step};
+        touch.piece = a.piece;
+        touch.other = b.body;
+        touch.otherIsFree = state.isDue(b.body);
+        touch.impulse = -touch.impulse;
         touch.footprint.normal = -footprint.normal;
         touches.push_back(touch);
     }
@@ -51,6 +71,24 @@ void addIrresistibleTouches(const State& state, std::vector<Touch>& touches) {
                 {struck.piece, a.keyframed ? a.body : b.body, false, footprint, {}, step, slops});
         }
     }
+}
+
+std::vector<Touch> touchesIn(const State& state, const Island& island) {
+    constexpr std::size_t edgesPerTask = 96;
+    const Constraints& constraints = state.moment.constraints;
+    const double step = state.clock.lengthOf(island.pace.level),
+                 ofChips = greatestImpulseOfChips(state, island);
+    return parallelCollect<Touch>(
+        island.edges.size(), edgesPerTask, [&](std::size_t i, std::vector<Touch>& touches) {
+            const Edge& edge = island.edges[i];
+            const Contact* contact =
+                edge.kind == Edge::Kind::contact ? &constraints.contacts[edge.index] : nullptr;
+            if (contact != nullptr && (contact->pressed || contact->gap < Tolerances(contact->size).slop)) {
+                addTouches(state, *contact, step, ofChips, touches);
+            } else if (const TieStep* tie = constraints.tieOf(edge)) {
+                (edge.kind == Edge::Kind::weld ? addHingeTouches : addTieTouches)(state, *tie, step, touches);
+            }
+        });
 }
 
 void split(State& state, const Breakage::Split& broken) {
@@ -120,16 +158,8 @@ void breakBonds(State& state) {
     std::vector<std::size_t> firstTouch; // Of each island.
     for (const Island& island : islands) {
         firstTouch.push_back(touches.size());
-        for (const Edge& edge : island.edges) {
-            const Contact* contact =
-                edge.kind == Edge::Kind::contact ? &moment.constraints.contacts[edge.index] : nullptr;
-            if (contact != nullptr && (contact->pressed || contact->gap < Tolerances(contact->size).slop)) {
-                addTouches(state, *contact, state.clock.lengthOf(island.pace.level), touches);
-            } else if (const TieStep* tie = moment.constraints.tieOf(edge)) {
-                (edge.kind == Edge::Kind::weld ? addHingeTouches : addTieTouches)(
-                    state, *tie, state.clock.lengthOf(island.pace.level), touches);
-            }
-        }
+        const std::vector<Touch> own = touchesIn(state, island);
+        touches.insert(touches.end(), own.begin(), own.end());
     }
     firstTouch.push_back(touches.size());
     addIrresistibleTouches(state, touches);

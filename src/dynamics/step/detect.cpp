@@ -43,12 +43,6 @@ bool putOff(State& state, const Contact& contact) {
     return state.isDue(faster);
 }
 
-/// The share of a blow's speed that `struck` takes, if the two are free.
-double shareOfBlow(const Bodies& bodies, BodyId struck, BodyId striker) {
-    const double mass = bodies.rigid[striker].mass;
-    return bodies.isAwake(striker) ? mass / (mass + bodies.rigid[struck].mass) : 1;
-}
-
 /// Wakes a sleeper that is reached. A body in mid-step has that step cut short, unless it is part of a large
 /// island and would hardly feel the touch: then it keeps to its path.
 void disturb(State& state, const Contact& contact, BodyId id, BodyId other) {
@@ -62,7 +56,7 @@ void disturb(State& state, const Contact& contact, BodyId id, BodyId other) {
         const bool shrugsOff =
             state.agenda.hasPath(id) &&
             static_cast<double>(state.agenda.companionsOf(id).size()) >= tuning::pace.fewBodies &&
-            contact.approach * horizon * shareOfBlow(state.bodies, id, other) <
+            contact.approach * horizon * state.bodies.shareOfBlow(id, other) <
                 Tolerances(state.bodies.size[id]).margin();
         if (!shrugsOff) {
             interrupt(state, id);
@@ -92,7 +86,9 @@ bool findContacts(State& state) {
             if (!putOff(state, contact)) {
                 disturb(state, contact, contact.bodyA, contact.bodyB);
                 disturb(state, contact, contact.bodyB, contact.bodyA);
-                contacts[kept++] = contact;
+                if (kept++ != index) {
+                    contacts[kept - 1] = contact;
+                }
             }
         }
         contacts.resize(kept);
@@ -129,6 +125,14 @@ void addTieEdges(State& state) {
             add(Edge::Kind::joint, constraints.joints);
         } else {
             add(Edge::Kind::weld, constraints.welds);
+        }
+    }
+    for (JointStep& joint : constraints.joints) {
+        if (const Joint& given = state.model.joints[joint.id]; given.onA != given.onB) {
+            const auto armOf = [&](const Grip& grip) {
+                return length(state.ties.endOf(grip, state.clock.now()).arm);
+            };
+            joint.arms = {armOf(state.ties[joint.id].a), armOf(state.ties[joint.id].b)};
         }
     }
 }
@@ -175,7 +179,7 @@ bool deflectStruck(State& state) {
             const double margin = Tolerances(contact.size).margin();
             if (const double travel = contact.approach * (step - contact.arrival); travel > margin) {
                 const bool both = edge.roleA == Role::free && edge.roleB == Role::free;
-                const double share = shareOfBlow(state.bodies, edge.a, edge.b);
+                const double share = state.bodies.shareOfBlow(edge.a, edge.b);
                 deflect(contact.a, edge.roleA, both ? travel * share : travel, margin);
                 deflect(contact.b, edge.roleB, both ? travel * (1 - share) : travel, margin);
             }

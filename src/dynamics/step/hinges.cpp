@@ -42,10 +42,12 @@ void makeHinge(State& state, BodyId first, std::vector<std::uint32_t> bonds) {
     for (const std::uint32_t index : bonds) {
         const Bond& bond = state.model.bonds[index];
         hinge.teeth.emplace_back(bond.a, bond.b);
-        graph.forEachBond(
-            bond.a, [&](std::uint32_t, std::uint32_t other) { hinge.teeth.emplace_back(other, bond.b); });
-        graph.forEachBond(
-            bond.b, [&](std::uint32_t, std::uint32_t other) { hinge.teeth.emplace_back(bond.a, other); });
+        for (const BondGraph::End& end : graph.endsOf(bond.a)) {
+            hinge.teeth.emplace_back(std::uint32_t{end.other}, bond.b);
+        }
+        for (const BondGraph::End& end : graph.endsOf(bond.b)) {
+            hinge.teeth.emplace_back(bond.a, std::uint32_t{end.other});
+        }
     }
     for (const auto& [a, b] : hinge.teeth) {
         state.ties.exemptPieces().add(a, b);
@@ -122,6 +124,8 @@ void addHingeTouches(const State& state, const TieStep& weld, double step, std::
     const Grip& grip = state.ties[weld.id].a;
     const Vec3 place = state.ties.endOf(grip, state.clock.now()).place();
     const double share = 1 / static_cast<double>(hinge.bonds.size());
+    const auto [first, second] = bodiesOf(state, hinge.bonds[0]);
+    const std::array wholes{state.bodies.motion(first), state.bodies.motion(second)};
     for (const std::uint32_t index : hinge.bonds) {
         const Bond& bond = state.model.bonds[index];
         for (const auto& [piece, other] : {std::pair(bond.a, bond.b), std::pair(bond.b, bond.a)}) {
@@ -129,7 +133,7 @@ void addHingeTouches(const State& state, const TieStep& weld, double step, std::
             if (state.bodies.rigid[id].members.size() == 1) {
                 continue;
             }
-            const Motion motion = state.bodies.pieceMotion(piece);
+            const Motion motion = motionOf(state.bodies.memberOf(piece), wholes[id == first ? 0 : 1]);
             const Quat turn = motion.orientation * conjugate(state.model.pieces[piece].orientation);
             const Vec3 center =
                 motion.position + rotate(turn, bond.center - state.model.pieces[piece].position);

@@ -37,7 +37,7 @@ std::vector<BodyId> followPaths(State& state, std::uint32_t level, double time, 
 
 void flySome(State& state, std::span<const BodyId> flyers, double time) {
     FlightBatch& motions = state.bodies.motions;
-    state.someFlyers.gather(motions, flyers);
+    state.someFlyers.gather(motions, flyers, (state.clock.tickStart() + time) / 2);
     state.someFlyers.advance(state.clock.tickStart(), time);
     motions.scatter(state.someFlyers, flyers);
     for (const BodyId id : flyers) {

@@ -3,15 +3,19 @@
 #include "core/parallel.hpp"
 #include "dynamics/step/stages.hpp"
 
+#include <hwy/base.h>
+
 namespace rv::sim {
 namespace {
 
-constexpr std::size_t placesPerTask = 256;
+// These change the speed, never the motion.
+constexpr std::size_t placesPerTask = 96;
+constexpr double ticksAtOnce = 10.5;
 
 /// Holds all that a body which is awake can touch in `horizon` seconds from `time`, however it turns.
-Course limitOf(const Bodies& bodies, BodyId id, double time, double horizon, double deflection) {
+HWY_INLINE Course limitOf(const Bodies& bodies, BodyId id, double time, double horizon, double deflection) {
     const Vec3 center = bodies.motions.position(id), velocity = bodies.motions.velocity(id);
-    const double swift = tuning::touch.swift * bodies.size[id] / tuning::clock.tick;
+    const double swift = swiftSpeed(bodies.size[id]);
     const bool drifts = lengthSquared(velocity) > swift * swift &&
                         bodies.motions.departure(id) <= time + tuning::clock.sameMoment;
     const Vec3 drift = drifts ? velocity.as<float>().as<double>() : Vec3{};
@@ -19,6 +23,42 @@ Course limitOf(const Bodies& bodies, BodyId id, double time, double horizon, dou
                         bodies.reach[id] + Tolerances(infinity).margin() + deflection +
                             (bodies.acceleration[id] + bodies.tug[id]) * horizon * horizon / 2),
             drift, time, horizon};
+}
+
+/// Holds the limits of all the ticks, of at most `tick` seconds, that a body flies through in `span` seconds.
+Course limitOfFlight(const Bodies& bodies, BodyId id, Vec3 acceleration, double time, double span,
+                     double tick) {
+    const Vec3 center = bodies.motions.position(id), velocity = bodies.motions.velocity(id);
+    const Vec3 drift = velocity + acceleration * (span / 2);
+    const Vec3 travel = standingTravel(maxEach(absEach(velocity), absEach(velocity + acceleration * span)),
+                                       bodies.size[id], tick);
+    return {
+        sweptBounds({center - travel, center + travel}, acceleration * (-span * span / 8),
+                    bodies.reach[id] + Tolerances(infinity).margin() + bodies.acceleration[id] * tick * tick),
+        drift, time, span};
+}
+
+/// Whether a body that is awake is sure to meet nothing in this tick. With `forcesAct` false, that is worked
+/// out for many ticks at once.
+bool fliesAlone(State& state, BodyId id, double now, bool forcesAct) {
+    const std::uint32_t sole = state.soleCollider[id];
+    if (sole == State::noCollider || state.broadPhase.hasPairs(sole)) {
+        return false;
+    }
+    const Bodies& bodies = state.bodies;
+    const double end = state.clock.tickEnd();
+    if (end <= state.inRoomUntil[id]) {
+        return true;
+    }
+    const std::optional<Vec3> acceleration = forcesAct ? std::nullopt : bodies.motions.steadyAcceleration(id);
+    const double tick = state.clock.wholeTick();
+    const double span = std::min(ticksAtOnce * tick, state.broadPhase.endOfRoom(sole) - now - tick / 4);
+    if (acceleration && bodies.motions.departure(id) <= now && now + span > end &&
+        state.broadPhase.hasRoomFor(sole, limitOfFlight(bodies, id, *acceleration, now, span, tick))) {
+        state.inRoomUntil[id] = now + span;
+        return true;
+    }
+    return state.broadPhase.hasRoomFor(sole, limitOf(bodies, id, now, state.clock.horizon(), 0));
 }
 
 /// For a step of its own from `time`. Returns whether it must search.
@@ -73,37 +113,45 @@ void findPairs(State& state) {
 void showPassersBy(State& state, std::span<const std::uint32_t> lookers) {
     const std::span<Collider> colliders = state.colliders.all();
     const Clock& clock = state.clock;
+    const std::vector<std::uint32_t> near = parallelCollect<std::uint32_t>(
+        lookers.size(), placesPerTask, [&](std::size_t i, std::vector<std::uint32_t>& found) {
+            state.broadPhase.forEachNeighbour(lookers[i], [&](std::uint32_t other) {
+                if (state.placedAt[other] != clock.momentNumber() &&
+                    state.broadPhase.pathsMeet(other, lookers[i])) {
+                    found.push_back(other);
+                }
+            });
+        });
     std::vector<std::uint32_t> guided, flying;
     std::vector<BodyId> flyers;
-    for (const std::uint32_t looker : lookers) {
-        state.broadPhase.forEachNeighbour(looker, [&](std::uint32_t other) {
-            if (state.placedAt[other] == clock.momentNumber()) {
-                return;
-            }
-            const BodyId id = colliders[other].body;
-            if (state.driven[id] != 0 || state.agenda.hasPath(id)) {
-                guided.push_back(other);
-            } else if (state.bodies.isAwake(id)) {
-                flying.push_back(other);
-                flyers.push_back(id);
-            }
-            state.placedAt[other] = clock.momentNumber();
-        });
-    }
-    const auto show = [&](std::uint32_t index, const Motion& motion) {
-        state.bodies.placeCollider(colliders[index], motion, clock.horizon());
-        colliders[index].deflection = 0;
-    };
-    for (const std::uint32_t index : guided) {
-        show(index, guidedMotion(state, colliders[index].body, clock.now(), clock.now() + clock.horizon()));
-    }
-    if (!flyers.empty()) {
-        state.someFlyers.gather(state.bodies.motions, flyers);
-        state.someFlyers.advance(clock.tickStart(), clock.now());
-        for (std::size_t i = 0; i < flying.size(); ++i) {
-            show(flying[i], state.someFlyers.motion(i));
+    for (const std::uint32_t other : near) {
+        if (std::exchange(state.placedAt[other], clock.momentNumber()) == clock.momentNumber()) {
+            continue;
+        }
+        const BodyId id = colliders[other].body;
+        if (state.driven[id] != 0 || state.agenda.hasPath(id)) {
+            guided.push_back(other);
+        } else if (state.bodies.isAwake(id)) {
+            flying.push_back(other);
+            flyers.push_back(id);
         }
     }
+    if (!flyers.empty()) {
+        state.someFlyers.gather(state.bodies.motions, flyers, (clock.tickStart() + clock.now()) / 2);
+        state.someFlyers.advance(clock.tickStart(), clock.now());
+    }
+    parallelFor(flying.size() + guided.size(), placesPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const bool flies = i < flying.size();
+            Collider& collider = colliders[flies ? flying[i] : guided[i - flying.size()]];
+            state.bodies.placeCollider(
+                collider,
+                flies ? state.someFlyers.motion(i)
+                      : guidedMotion(state, collider.body, clock.now(), clock.now() + clock.horizon()),
+                clock.horizon());
+            collider.deflection = 0;
+        }
+    });
 }
 
 } // namespace
@@ -134,12 +182,13 @@ void chooseLookers(State& state) {
     if (state.clock.firstMomentOfTick() > 1) {
         findPairs(state);
     }
-    const double tick = state.clock.horizon();
+    if (!state.clock.startingForces().empty()) {
+        std::fill(state.inRoomUntil.begin(), state.inRoomUntil.end(), 0);
+    }
+    const double now = state.clock.now();
+    const bool forcesAct = !state.flight.forcesAt((now + state.clock.tickEnd()) / 2).empty();
     for (BodyId id = 0; id < bodies.ground(); ++id) {
-        const std::uint32_t sole = state.soleCollider[id];
-        if (bodies.isAwake(id) &&
-            (sole == State::noCollider ||
-             !state.broadPhase.isAloneIn(sole, limitOf(bodies, id, state.clock.now(), tick, 0)))) {
+        if (bodies.isAwake(id) && !fliesAlone(state, id, now, forcesAct)) {
             state.moment.lookers.insert(id);
         }
     }
@@ -154,10 +203,13 @@ void placeLookers(State& state, std::vector<std::uint32_t>& colliders) {
     colliders.clear();
     for (const BodyId id : lookers) {
         const std::size_t first = colliders.size();
-        if (bodies.isAwake(id) || bodies.activity[id] == Activity::keyframed) {
+        if (bodies.isAwake(id) && state.soleCollider[id] != State::noCollider) {
+            colliders.push_back(state.soleCollider[id]);
+        } else if (bodies.isAwake(id) || bodies.activity[id] == Activity::keyframed) {
             bodies.forEachCollider(
                 id, [&](const Collider& each) { colliders.push_back(state.colliders.indexOf(each)); });
         }
+        state.inRoomUntil[id] = 0; // Whatever takes a step with others looks when that ends.
         state.soleCollider[id] = colliders.size() == first + 1 ? colliders.back() : State::noCollider;
     }
 

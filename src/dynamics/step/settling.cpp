@@ -57,8 +57,7 @@ bool isGoingOver(const State& state, BodyId id, const Motion& motion, const Brak
 double brake(State& state, BodyId id) {
     Bodies& bodies = state.bodies;
     const double now = state.clock.now(), left = timeLeftToSettle(state);
-    bool tied = false;
-    state.ties.forEachOn(id, [&tied](TieId) { tied = true; });
+    const bool tied = state.ties.anyOn(id);
     const bool pressed = bodies.pressedUntil[id] >= now;
     Motion motion = bodies.motion(id);
     const double speed = surfaceSpeedOf(bodies.rigid[id], motion);

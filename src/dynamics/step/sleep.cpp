@@ -2,18 +2,22 @@
 //
 // Rest is judged by how far a body has got, not by its speed, so that a tremor in place does not keep it
 // awake.
+#include "core/parallel.hpp"
 #include "dynamics/step/settling.hpp"
 #include "dynamics/step/stages.hpp"
 #include "dynamics/step/ties.hpp"
 
+#include <atomic>
+
 namespace rv::sim {
 namespace {
+
+constexpr std::size_t watchesPerTask = 128;
 
 /// Returns whether the body has been still for long enough.
 bool watch(State& state, BodyId id) {
     const Motion motion = state.bodies.motion(id);
-    bool tied = false;
-    state.ties.forEachOn(id, [&tied](TieId) { tied = true; });
+    const bool tied = state.ties.anyOn(id);
     const bool hangs = tied && state.bodies.pressedUntil[id] < state.clock.now();
     const double reach = tied ? state.bodies.rigid[id].radius() : state.bodies.reach[id];
     const double leeway =
@@ -32,6 +36,20 @@ bool watch(State& state, BodyId id) {
     return state.clock.now() - rest.since >= (hangs ? tuning::joints.hangingTime : tuning::sleep.stillTime);
 }
 
+bool watchAll(State& state, std::span<const BodyId> ids) {
+    std::atomic<bool> allStill = true;
+    parallelFor(ids.size(), watchesPerTask, [&](std::size_t begin, std::size_t end) {
+        bool still = true;
+        for (const BodyId id : ids.subspan(begin, end - begin)) {
+            still = watch(state, id) && still;
+        }
+        if (!still) {
+            allStill.store(false, std::memory_order_relaxed);
+        }
+    });
+    return allStill;
+}
+
 void putToSleep(State& state, std::span<const BodyId> island) {
     for (std::size_t i = 0; i < island.size(); ++i) {
         state.bodies.halt(island[i], Activity::asleep);
@@ -44,10 +62,7 @@ void putToSleep(State& state, std::span<const BodyId> island) {
 
 void sleep(State& state, std::uint32_t level) {
     state.agenda.forEachStep(level, [&](const Agenda::Step& step) {
-        bool rests = step.mayRest;
-        for (const BodyId id : step.bodies) {
-            rests = watch(state, id) && rests;
-        }
+        bool rests = watchAll(state, step.bodies) && step.mayRest;
         if (step.mayRest && isSettling(state)) {
             rests = settle(state, step.bodies) || rests;
         }
@@ -88,11 +103,11 @@ void removeBody(State& state, BodyId id) {
     const std::span<const Collider> colliders = state.colliders.all();
     state.bodies.forEachCollider(id, [&](Collider& collider) {
         collider.solid = false;
-        state.broadPhase.forEachPair(state.colliders.indexOf(collider), [&](Pair& pair, std::uint32_t b) {
-            if (!pair.manifolds.empty()) {
-                pair.manifolds.clear();
+        state.broadPhase.forEachPair(state.colliders.indexOf(collider), [&](PairSlot& slot, std::uint32_t b) {
+            if (slot.pair && !slot.pair->manifolds.empty()) {
+                slot.pair->manifolds.clear();
                 wakeBody(state, colliders[b].body);
-                wakeBody(state, colliders[pair.a].body);
+                wakeBody(state, colliders[slot.a].body);
             }
         });
     });

@@ -1,5 +1,6 @@
 // The solve stage, and the acceptance of what it found.
 #include "dynamics/solver/ballast.hpp"
+#include "dynamics/step/easing.hpp"
 #include "dynamics/step/settling.hpp"
 #include "dynamics/step/stages.hpp"
 #include "dynamics/step/ties.hpp"
@@ -158,6 +159,11 @@ bool accept(State& state) {
     });
     for (std::size_t index = 0; index < state.solver.jobCount(); ++index) {
         keepPaths(state, state.solver.job(index));
+    }
+    for (std::size_t index = 0; index < islands.size(); ++index) {
+        if (!moment.rejected[index]) {
+            easeOverlaps(state, islands[index]);
+        }
     }
     for (const TieId id : std::exchange(moment.snapped, {})) {
         if (state.ties[id].holds) {

@@ -25,6 +25,7 @@ void prepareForEdges(State& state) {
         return;
     }
     state.soleCollider.resize(bodies.ground(), State::noCollider);
+    state.inRoomUntil.resize(bodies.ground());
     for (BodyId id = 0; id < bodies.ground(); ++id) {
         state.rests.push_back(
             {bodies.motions.position(id), bodies.motion(id).orientation, state.clock.now(), id});

@@ -83,6 +83,8 @@ struct State {
     std::vector<std::uint8_t> driven; ///< For each body: it is keyframed, and its track moves in this tick.
     /// For each body, its collider if it has but one and has looked about it before; otherwise noCollider.
     std::vector<std::uint32_t> soleCollider;
+    /// For each body, the time (s) until which it is known to stay in its room, if it goes on flying.
+    std::vector<double> inRoomUntil;
     std::vector<std::uint64_t> placedAt; ///< For each collider, the moment at which it was last placed.
     FlightBatch someFlyers;              ///< Working memory.
 

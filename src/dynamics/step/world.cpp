@@ -28,7 +28,7 @@ double roundingAt(double time) {
     return 1e-14 * time;
 }
 
-void copyColumn(const std::vector<double>& from, std::vector<double>& to, std::size_t count) {
+void copyColumn(const AlignedVector<double>& from, AlignedVector<double>& to, std::size_t count) {
     std::copy_n(from.begin(), count, to.begin());
 }
 
@@ -93,7 +93,7 @@ void World::sample(double time, Poses& poses) {
     const StageTimer timer(times_[static_cast<std::size_t>(Stage::sample)]);
     const Bodies& bodies = state_.bodies;
     const FlightBatch* motions = &bodies.motions;
-    if (begun_ || !state_.clock.startsTick()) {
+    if (!isBetweenTicks()) {
         ahead_ = bodies.motions;
         motions = &*ahead_;
         lookAhead(state_, begun_ ? time : state_.clock.now(), *ahead_);
@@ -105,12 +105,12 @@ void World::sample(double time, Poses& poses) {
     copyColumn(lone.orientation.w, poses.orientation.w, poses.count);
     copyXyz(lone.velocity, poses.velocity, poses.count);
     copyXyz(lone.angularVelocity, poses.angularVelocity, poses.count);
-    copyXyz(lone.turn, poses.turn, poses.count);
+    copyXyz(motions->turns(), poses.turn, poses.count);
     for (const std::uint32_t piece : state_.bonds.bondedPieces()) {
         const BodyId id = bodies.bodyOf(piece);
         if (piece < poses.count && bodies.rigid[id].members.size() > 1) {
             setMotion(poses, piece, motionOf(bodies.memberOf(piece), motionIn(lone, id)));
-            poses.turn.set(piece, lone.turn[id]);
+            poses.turn.set(piece, motions->turn(id));
         }
     }
 }

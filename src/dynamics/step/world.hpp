@@ -18,6 +18,8 @@ public:
     /// Sets the motion of the baked pieces at the last `time` advanced to, and their turn since time 0. It
     /// leaves no trace in the simulation.
     void sample(double time, Poses& poses);
+    /// Whether every body stands at the last `time` advanced to, so that none has to be flown on to it.
+    bool isBetweenTicks() const { return !begun_ && state_.clock.startsTick(); }
 
     /// Takes away a piece that has shrunk to nothing, so that nothing goes on resting on it. Call it between
     /// ticks. A cluster goes with the last of its pieces.

@@ -1,6 +1,9 @@
 #include "formats/export/fbx_geometry.hpp"
 
+#include "core/parallel.hpp"
 #include "formats/distinct.hpp"
+
+#include <utility>
 
 namespace rv {
 
@@ -37,7 +40,7 @@ void putVector(double*& out, Vec3f v) {
 
 /// Importers drop a triangle that repeats a point, or the three points of another, as a leaf's back does.
 bool weldingLosesTriangles(const Mesh& mesh, const std::vector<std::int32_t>& pointOf) {
-    Distinct<std::array<std::int32_t, 3>> seen;
+    Distinct<std::array<std::int32_t, 3>> seen(mesh.triangles.size());
     for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
         const Triangle& triangle = mesh.triangles[i];
         std::array points{pointOf[triangle[0]], pointOf[triangle[1]], pointOf[triangle[2]]};
@@ -54,12 +57,14 @@ bool weldingLosesTriangles(const Mesh& mesh, const std::vector<std::int32_t>& po
 FbxGeometry::Tables FbxGeometry::tablesOf(const Mesh& mesh, bool withInside) {
     const auto merge = [&mesh](const auto& valueAt) {
         Merged merged;
-        Distinct<decltype(valueAt(0))> distinct;
+        Distinct<decltype(valueAt(0))> distinct(mesh.positions.size());
         merged.ofVertex.reserve(mesh.positions.size());
         for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-            const std::uint32_t index = distinct.add(valueAt(vertex));
-            merged.ofVertex.push_back(static_cast<std::int32_t>(index));
-            if (index == merged.vertices.size()) {
+            merged.ofVertex.push_back(static_cast<std::int32_t>(distinct.add(valueAt(vertex))));
+        }
+        merged.vertices.reserve(distinct.values().size());
+        for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+            if (std::cmp_equal(merged.ofVertex[vertex], merged.vertices.size())) {
                 merged.vertices.push_back(vertex);
             }
         }
@@ -91,14 +96,20 @@ FbxGeometry::FbxGeometry(const MeshExport& mesh)
     : parts_(mesh.parts), uvSets_(static_cast<std::int32_t>(mesh.uvSets)), insideUvs_(mesh.insideUvs),
       slots_(mesh.library) {
     tables_.reserve(parts_.size());
+    std::vector<std::pair<const Mesh*, Tables*>> distinct;
     for (const MeshPart& part : parts_) {
         const auto [entry, isNew] = byMesh_.try_emplace(part.mesh);
         if (isNew) {
-            entry->second = tablesOf(*part.mesh, insideUvs_);
-            entry->second.materials = &slots_.ofTriangles(*part.mesh);
+            distinct.emplace_back(part.mesh, &entry->second);
         }
         tables_.push_back(&entry->second);
         triangles_ += part.mesh->triangles.size();
+    }
+    parallelForEach(distinct.size(), [&](std::size_t index) {
+        *distinct[index].second = tablesOf(*distinct[index].first, insideUvs_);
+    });
+    for (const auto& [each, tables] : distinct) {
+        tables->materials = &slots_.ofTriangles(*each);
     }
 }
 

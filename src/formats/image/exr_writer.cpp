@@ -52,8 +52,12 @@ std::string exrHeader(const ImageFormat& format) {
 }
 
 /// A scanline holds its channels one after another, in the order of their names.
+RowPlanes inExrOrder(const RowPlanes& row) {
+    return {row[3], row[2], row[1], row[0]};
+}
+
 void packExrRow(const RowPlanes& row, const ImageFormat& format, char* out) {
-    for (const float* plane : {row[3], row[2], row[1], row[0]}) {
+    for (const float* plane : inExrOrder(row)) {
         if (format.type == PixelType::float32) {
             std::memcpy(out, plane, format.width * sizeof(float));
             out += format.width * sizeof(float);
@@ -100,30 +104,36 @@ std::string zipChunk(std::string_view raw, int level) {
 class PlainExrWriter final : public ImageWriter {
 public:
     PlainExrWriter(OutputFile& file, const ImageFormat& format) : file_(file), format_(format) {
-        chunk_.resize(prefixBytes + exrRowBytes(format));
         std::string header = exrHeader(format);
         const std::uint64_t first = header.size() + format.height * sizeof(std::uint64_t);
         for (std::uint64_t row = 0; row < format.height; ++row) {
-            appendBytes(header, first + row * chunk_.size());
+            appendBytes(header, first + row * (sizeof(Prefix) + exrRowBytes(format)));
         }
         file.write(header);
     }
 
     void writeRow(const RowPlanes& row) override {
-        const std::array prefix{row_++, static_cast<std::uint32_t>(chunk_.size() - prefixBytes)};
-        std::memcpy(chunk_.data(), prefix.data(), prefixBytes);
-        packExrRow(row, format_, &chunk_[prefixBytes]);
-        file_.write(chunk_);
+        const Prefix prefix{row_++, static_cast<std::uint32_t>(exrRowBytes(format_))};
+        file_.write(prefix.data(), sizeof prefix);
+        if (format_.type == PixelType::float32) {
+            for (const float* plane : inExrOrder(row)) {
+                file_.write(plane, format_.width * sizeof(float));
+            }
+        } else {
+            halves_.resize(exrRowBytes(format_));
+            packExrRow(row, format_, halves_.data());
+            file_.write(halves_);
+        }
     }
 
     void finish() override {}
 
 private:
-    static constexpr std::size_t prefixBytes = 8;
+    using Prefix = std::array<std::uint32_t, 2>; ///< The number of a row, and its bytes.
 
     OutputFile& file_;
     ImageFormat format_;
-    std::string chunk_;
+    std::string halves_;
     std::uint32_t row_ = 0;
 };
 

@@ -72,6 +72,10 @@ void addCap(Facets& facets, const PlaneCut& cut, std::span<const DirectedEdge> e
 Facets triangulateFaces(const Polyhedron& polyhedron) {
     Facets facets{{polyhedron.points}};
     std::vector<Triangle>& triangles = facets.mesh.triangles;
+    triangles.reserve(2 * polyhedron.points.size());
+    facets.sources.reserve(2 * polyhedron.points.size());
+    facets.bodies.reserve(2 * polyhedron.points.size());
+    facets.patches.reserve(polyhedron.cuts.size());
     Triangulator triangulator;
     for (std::size_t index = 0; index < polyhedron.faces.size(); ++index) {
         const Polyhedron::Face& face = polyhedron.faces[index];
@@ -140,6 +144,10 @@ std::vector<Lump> gatherLumps(const Facets& facets, const DisjointSets::Numberin
             return taken[index].second;
         };
         Lump& lump = lumps[number];
+        if (lumps.size() == 1) {
+            lump.points.reserve(points.size());
+            lump.patches.reserve(patches.size());
+        }
         lump.triangles.reserve(members[number].size());
         lump.sources.reserve(members[number].size());
         for (const std::uint32_t index : members[number]) {

@@ -13,6 +13,17 @@ namespace {
 
 enum PlaneSide : std::uint8_t { behindPlane = 1, inPlane = 2, beyondPlane = 4 };
 
+constexpr std::size_t usualRimEdges = 16;
+
+/// Empties `values`, with room for `count` and for what a few cuts may add to that.
+template <typename T>
+void clearWithRoom(std::vector<T>& values, std::size_t count) {
+    values.clear();
+    if (values.capacity() < count + usualRimEdges) {
+        values.reserve(count + count / 2 + 3 * usualRimEdges);
+    }
+}
+
 } // namespace
 
 Polyhedron Polyhedron::of(std::span<const Vec3> points, std::span<const Triangle> triangles,
@@ -57,6 +68,14 @@ MassProperties massOf(const Polyhedron& shape) {
         }
     }
     return fans.empty() ? MassProperties{} : enclosedMass(shape.points, fans);
+}
+
+PlaneCutter::PlaneCutter(const Polyhedron& start, double onPlane) : current_(&start), onPlane_(onPlane) {
+    clearWithRoom(distances_, start.points.size());
+    clearWithRoom(sides_, start.points.size());
+    clearWithRoom(links_, start.points.size());
+    crossings_.reserve(usualRimEdges);
+    rim_.reserve(usualRimEdges);
 }
 
 /// Returns all the sides that were found.
@@ -204,19 +223,17 @@ void PlaneCutter::addCaps() {
     }
 }
 
-void PlaneCutter::cut(const PlaneCut& cut) {
+bool PlaneCutter::cut(const PlaneCut& cut) {
     plane_ = cut.plane;
     const unsigned found = classifyPoints();
     if ((found & beyondPlane) == 0) {
-        return;
+        return false;
     }
     next_ = &buffers_[current_ == buffers_.data() ? 1 : 0];
-    next_->points.clear();
-    next_->edges.clear();
-    next_->faces.clear();
-    next_->points.reserve(current_->points.size());
-    next_->edges.reserve(current_->edges.size());
-    next_->faces.reserve(current_->faces.size());
+    clearWithRoom(next_->points, current_->points.size());
+    clearWithRoom(next_->edges, current_->edges.size());
+    clearWithRoom(next_->faces, current_->faces.size());
+    clearWithRoom(next_->cuts, current_->cuts.size());
     next_->cuts = current_->cuts;
     next_->cuts.push_back(cut);
     next_->grazed = current_->grazed || (found & inPlane) != 0;
@@ -243,6 +260,7 @@ void PlaneCutter::cut(const PlaneCut& cut) {
     }
     addCaps();
     current_ = next_;
+    return true;
 }
 
 } // namespace rv

@@ -50,11 +50,12 @@ MassProperties massOf(const Polyhedron& shape);
 /// Makes one cut after another. `start` is not copied or changed, and must outlive this.
 class PlaneCutter {
 public:
-    PlaneCutter(const Polyhedron& start, double onPlane) : current_(&start), onPlane_(onPlane) {}
+    PlaneCutter(const Polyhedron& start, double onPlane);
     PlaneCutter(const PlaneCutter&) = delete;
     PlaneCutter& operator=(const PlaneCutter&) = delete;
 
-    void cut(const PlaneCut& cut);
+    /// False if nothing lay beyond the plane.
+    bool cut(const PlaneCut& cut);
     const Polyhedron& result() const { return *current_; }
 
 private:

@@ -150,7 +150,7 @@ std::vector<ConvexPart> decompose(std::vector<Lump> lumps, const DecomposeEffort
     std::vector<ConvexPart> parts;
     parts.reserve(hulls.size());
     for (RoughHull& hull : hulls) {
-        parts.push_back({std::move(hull.corners)});
+        parts.push_back(std::move(hull).toPart());
     }
     return parts;
 }

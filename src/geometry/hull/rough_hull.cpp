@@ -20,11 +20,18 @@ constexpr double foldShare = 1e-6, joggleShare = 1e-5; ///< Of the hull's length
 constexpr double thinJoggleShare = 0.01;               ///< Of its thickness.
 constexpr std::uint64_t mostJoggles = 3;
 
+constexpr std::size_t usualHullCorners = 40; ///< Few shards have more.
+
 class HullGrower {
 public:
     HullGrower(std::span<const Vec3> points, const WideSimplex& simplex)
         : points_(points), origin_(points[simplex.corners[0]]), onFace_(onFaceShare * simplex.extent.x),
           waiting_(points.size()) {
+        taken_.reserve(usualHullCorners);
+        faces_.reserve(2 * usualHullCorners);
+        visible_.reserve(usualHullCorners);
+        orphans_.reserve(usualHullCorners);
+        horizon_.reserve(usualHullCorners);
         auto [a, b, c, d] = simplex.corners;
         if (dot(simplex.axes.z, points[d] - origin_) > 0) {
             std::swap(b, c);
@@ -69,20 +76,28 @@ public:
     /// With its corners from `exact`.
     RoughHull result(std::span<const Vec3> exact) const {
         RoughHull hull;
-        std::vector<std::uint32_t> used;
-        used.reserve(3 * faces_.size());
+        std::vector<std::uint32_t> cornerOf(points_.size(), noIndex);
+        hull.corners.reserve(cornerCount());
+        hull.triangles.reserve(faces_.size());
         hull.planes.reserve(faces_.size());
         for (const Face& face : faces_) {
             const TrianglePoints triangle = TrianglePoints::of(points_, face.corners);
             hull.volume += dot(triangle.areaVector(), triangle.a - origin_) / 3;
             hull.planes.push_back({face.plane.normal, dot(face.plane.normal, triangle.a)});
-            used.insert(used.end(), face.corners.begin(), face.corners.end());
+            for (const std::uint32_t point : face.corners) {
+                cornerOf[point] = 0;
+            }
         }
-        std::sort(used.begin(), used.end());
-        used.erase(std::unique(used.begin(), used.end()), used.end());
-        for (const std::uint32_t point : used) {
-            hull.corners.push_back(exact[point]);
-            hull.bounds.include(exact[point]);
+        for (std::size_t point = 0; point < cornerOf.size(); ++point) {
+            if (cornerOf[point] != noIndex) {
+                cornerOf[point] = static_cast<std::uint32_t>(hull.corners.size());
+                hull.corners.push_back(exact[point]);
+                hull.bounds.include(exact[point]);
+            }
+        }
+        for (const Face& face : faces_) {
+            const auto [a, b, c] = face.corners;
+            hull.triangles.push_back({cornerOf[a], cornerOf[b], cornerOf[c]});
         }
         return hull;
     }

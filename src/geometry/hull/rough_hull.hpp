@@ -7,7 +7,8 @@ namespace rv {
 
 struct RoughHull {
     std::vector<Vec3> corners;
-    std::vector<Plane> planes; ///< One for each triangle.
+    std::vector<Triangle> triangles; ///< Of those.
+    std::vector<Plane> planes;       ///< One for each triangle.
     Bounds bounds;
     double volume = 0;
 
@@ -17,6 +18,8 @@ struct RoughHull {
     double depthOf(Vec3 point) const;
     /// How far a ray from `origin` runs before it leaves the hull; 0 if it is already out.
     double exitDistance(Vec3 origin, Vec3 direction) const;
+
+    ConvexPart toPart() && { return polyhedronPart(std::move(corners), triangles); }
 };
 
 /// See hullCorners. Flat points are thickened as in convexHull.

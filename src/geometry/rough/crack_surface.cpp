@@ -196,26 +196,21 @@ void CrackSurface::untangle(std::vector<std::uint32_t> suspects) {
     }
     while (!suspects.empty()) {
         const bool all = suspects.size() == facets_.size();
-        std::vector<std::vector<std::array<std::uint32_t, 2>>> found(suspects.size() / pointsPerTask + 1);
-        parallelFor(suspects.size(), pointsPerTask, [&](std::size_t begin, std::size_t end) {
-            for (const std::uint32_t facet : std::span(suspects).subspan(begin, end - begin)) {
-                if (isFolded(facet)) {
-                    found[begin / pointsPerTask].push_back({facet, facet});
-                }
-                // The facets of one wall cannot cross unless one of them is folded.
-                tree_->forEachOverlap(boxes[facet], [&](std::uint32_t other) {
-                    if ((other > facet || !all) && wallOfFacet_[other] != wallOfFacet_[facet] &&
-                        overlap(boxes[facet], boxes[other]) &&
-                        (crosses(facet, other) || crosses(other, facet))) {
-                        found[begin / pointsPerTask].push_back({facet, other});
-                    }
-                });
+        using Tangle = std::array<std::uint32_t, 2>;
+        const auto addTangles = [&](std::size_t index, std::vector<Tangle>& found) {
+            const std::uint32_t facet = suspects[index];
+            if (isFolded(facet)) {
+                found.push_back({facet, facet});
             }
-        });
-        for (std::size_t task = 1; task < found.size(); ++task) {
-            found[0].insert(found[0].end(), found[task].begin(), found[task].end());
-        }
-        suspects = calmTogether(found[0]);
+            // The facets of one wall cannot cross unless one of them is folded.
+            tree_->forEachOverlap(boxes[facet], [&](std::uint32_t other) {
+                if ((other > facet || !all) && wallOfFacet_[other] != wallOfFacet_[facet] &&
+                    overlap(boxes[facet], boxes[other]) && (crosses(facet, other) || crosses(other, facet))) {
+                    found.push_back({facet, other});
+                }
+            });
+        };
+        suspects = calmTogether(parallelCollect<Tangle>(suspects.size(), pointsPerTask, addTangles));
         for (const std::uint32_t facet : suspects) {
             boxes[facet] = TrianglePoints::of(points_, facets_[facet]).bounds();
         }

@@ -15,6 +15,9 @@ namespace {
 constexpr double boxClearance = 1e-4; ///< Of the solid's diagonal.
 constexpr double worthTrimming = 0.2; ///< Of a part's points; a box's side that removes fewer is passed over.
 
+/// No seed cuts a cell from more than twice as far away as its furthest corner. This has room for rounding.
+constexpr double squaredReachOfCorners = 4.001;
+
 struct VoronoiCell {
     std::vector<PlaneCut> walls; ///< Nearest first.
     Bounds bounds;               ///< Empty if the cell misses the solid's box.
@@ -34,27 +37,31 @@ VoronoiCell buildCell(const VoronoiSeeds& seeds, const BoxTree& tree, const Poly
     PlaneCutter cutter(box, onPlane);
     // Another seed matters only if it is nearer than this one to some corner of the cell.
     std::vector<std::pair<Vec3, double>> corners;
+    double furthest = 0; // Squared, as their distances are.
     const auto noteCorners = [&] {
         corners.clear();
+        furthest = 0;
         for (const Vec3 point : cutter.result().points) {
             corners.emplace_back(seeds.squeeze * point, lengthSquared(seeds.squeeze * point - site));
+            furthest = std::max(furthest, corners.back().second);
         }
     };
     const auto mayCut = [&](const Bounds& others) {
-        return std::any_of(corners.begin(), corners.end(), [&](const auto& corner) {
-            return distanceSquared(others, corner.first) < corner.second;
-        });
+        return distanceSquared(others, site) <= squaredReachOfCorners * furthest &&
+               std::any_of(corners.begin(), corners.end(), [&](const auto& corner) {
+                   return distanceSquared(others, corner.first) < corner.second;
+               });
     };
     noteCorners();
     tree.search(site, mayCut, [&](std::uint32_t other) {
-        if (other != own) {
-            cutter.cut({bisector(seeds, own, other), other});
+        if (other != own && cutter.cut({bisector(seeds, own, other), other})) {
             noteCorners();
         }
     });
 
     const Polyhedron& shape = cutter.result();
     VoronoiCell cell{{}, boundsOf(shape.points)};
+    cell.walls.reserve(shape.faces.size());
     for (const Polyhedron::Face& face : shape.faces) {
         if (face.cut != noIndex) {
             cell.walls.push_back(shape.cuts[face.cut]);

@@ -1,6 +1,7 @@
 // Matches caps across cells, and sews merged lumps into one surface.
 #include "geometry/shatter/lump_graph.hpp"
 
+#include "core/parallel.hpp"
 #include "geometry/box_tree.hpp"
 
 #include <numeric>
@@ -41,8 +42,14 @@ std::pair<std::uint32_t, std::uint32_t> facingPatch(const LumpGraph& graph,
     return best;
 }
 
-/// From each cap to the one that it faces.
-std::vector<LumpLink> candidateLinks(const LumpGraph& graph) {
+struct CandidateLink {
+    LumpLink link;
+    double area = 0; ///< Of its first cap.
+};
+
+/// From each cap to the one that it faces, the smallest caps first. `firstCaps` counts those before each
+/// lump.
+std::vector<CandidateLink> candidateLinks(const LumpGraph& graph, std::span<const std::size_t> firstCaps) {
     std::vector<std::uint32_t> byBody(graph.lumps.size());
     std::iota(byBody.begin(), byBody.end(), 0U);
     for (std::size_t cell = 0; cell + 1 < graph.cellStarts.size(); ++cell) {
@@ -50,19 +57,20 @@ std::vector<LumpLink> candidateLinks(const LumpGraph& graph) {
             byBody.begin() + graph.cellStarts[cell], byBody.begin() + graph.cellStarts[cell + 1],
             [&](std::uint32_t a, std::uint32_t b) { return graph.lumps[a].body < graph.lumps[b].body; });
     }
-    std::vector<LumpLink> links;
-    for (std::uint32_t cell = 0; cell + 1 < graph.cellStarts.size(); ++cell) {
+    std::vector<CandidateLink> links(firstCaps.back());
+    parallelForEach(graph.cellStarts.size() - 1, [&](std::size_t cell) {
         for (std::uint32_t lump = graph.cellStarts[cell]; lump < graph.cellStarts[cell + 1]; ++lump) {
             const std::vector<CapPatch>& patches = graph.lumps[lump].patches;
             for (std::uint32_t patch = 0; patch < patches.size(); ++patch) {
-                const auto [other, facing] =
-                    facingPatch(graph, byBody, cell, graph.lumps[lump].body, patches[patch]);
-                if (other != noIndex) {
-                    links.push_back({{lump, other}, {patch, facing}});
-                }
+                const auto [other, facing] = facingPatch(graph, byBody, static_cast<std::uint32_t>(cell),
+                                                         graph.lumps[lump].body, patches[patch]);
+                links[firstCaps[lump] + patch] = {{{lump, other}, {patch, facing}}, patches[patch].area};
             }
         }
-    }
+    });
+    std::erase_if(links, [](const CandidateLink& each) { return each.link.lumps[1] == noIndex; });
+    std::stable_sort(links.begin(), links.end(),
+                     [](const CandidateLink& a, const CandidateLink& b) { return a.area < b.area; });
     return links;
 }
 
@@ -119,23 +127,23 @@ void sewInnerCaps(Lump& lump, const std::vector<bool>& innerPatches, double weld
 
 LumpGraph linkLumps(std::vector<std::vector<Lump>> lumpsOfCells) {
     LumpGraph graph{{}, {0}};
+    graph.lumps.reserve(lumpsOfCells.size());
     for (std::vector<Lump>& lumps : lumpsOfCells) {
         std::move(lumps.begin(), lumps.end(), std::back_inserter(graph.lumps));
+        lumps = std::vector<Lump>();
         graph.cellStarts.push_back(static_cast<std::uint32_t>(graph.lumps.size()));
     }
     // Most links are found from both sides. But a cut along an edge can leave two caps facing one, so the
     // smaller caps choose first, and each cap that has been chosen is done.
-    std::vector<LumpLink> candidates = candidateLinks(graph);
-    const auto area = [&](const LumpLink& link) { return graph.patchOf(link, 0).area; };
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [&](const LumpLink& a, const LumpLink& b) { return area(a) < area(b); });
-    std::vector<std::vector<bool>> linked;
+    std::vector<std::size_t> firstCaps{0};
     for (const Lump& lump : graph.lumps) {
-        linked.emplace_back(lump.patches.size());
+        firstCaps.push_back(firstCaps.back() + lump.patches.size());
     }
-    for (const LumpLink& link : candidates) {
-        if (!linked[link.lumps[0]][link.patches[0]]) {
-            linked[link.lumps[0]][link.patches[0]] = linked[link.lumps[1]][link.patches[1]] = true;
+    std::vector<bool> linked(firstCaps.back());
+    graph.links.reserve(linked.size() / 2);
+    for (const auto& [link, area] : candidateLinks(graph, firstCaps)) {
+        if (const std::size_t own = firstCaps[link.lumps[0]] + link.patches[0]; !linked[own]) {
+            linked[own] = linked[firstCaps[link.lumps[1]] + link.patches[1]] = true;
             graph.links.push_back(link);
         }
     }

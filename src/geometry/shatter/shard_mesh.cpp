@@ -118,9 +118,15 @@ ShardDresser::Look ShardDresser::cornerLook(const Lump& lump, const InsideData& 
 Mesh ShardDresser::dress(const Lump& lump, const InsideData& data) const {
     Mesh mesh;
     mesh.materials = skin_.materials;
+    mesh.triangles.reserve(lump.triangles.size());
+    mesh.triangleMaterials.reserve(lump.triangles.size());
     std::vector<Look> looks;
     // Lists of the vertices at each point.
     std::vector<std::uint32_t> latest(lump.points.size(), noIndex), earlier;
+    const std::size_t usualVertices = 3 * lump.points.size(); // Three faces meet at a corner of a cell.
+    looks.reserve(usualVertices);
+    earlier.reserve(usualVertices);
+    mesh.positions.reserve(usualVertices);
     const auto vertexFor = [&](std::uint32_t point, const Look& look) {
         for (std::uint32_t vertex = latest[point]; vertex != noIndex; vertex = earlier[vertex]) {
             const Look& other = looks[vertex];
@@ -149,6 +155,7 @@ Mesh ShardDresser::dress(const Lump& lump, const InsideData& data) const {
         mesh.triangleMaterials.push_back(source == noIndex ? insideSlot_ : skin_.triangleMaterials[source]);
     }
 
+    mesh.positions.shrink_to_fit();
     const auto gather = [&looks](auto& values, auto part) {
         values.reserve(looks.size());
         for (const Look& look : looks) {

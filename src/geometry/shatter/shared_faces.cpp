@@ -71,6 +71,7 @@ void addTouchingFaces(const LumpGraph& graph, std::span<const std::uint32_t> sha
 std::vector<SharedFace> findSharedFaces(const LumpGraph& graph, std::span<const std::uint32_t> shardOf,
                                         bool sound, double touching) {
     std::vector<SharedFace> faces;
+    faces.reserve(graph.links.size());
     for (const LumpLink& link : graph.links) {
         const CapPatch& patch = graph.patchOf(link, 0);
         faces.push_back({shardOf[link.lumps[0]], shardOf[link.lumps[1]], patch.center, patch.cut.plane.normal,

@@ -10,7 +10,7 @@ namespace rv {
 inline constexpr double mainSheetShare = 0.01;
 
 /// Faces outwards, and is closed by its indices: every edge is run along once each way. Its bodies may
-/// overlap; the solid is all the space that they wind round. docs/solids.md has the method.
+/// overlap; the solid is all the space that they wind round. docs/geometry.md has the method.
 struct ClosedSolid : Soup {
     /// For each triangle. A body is an outer shell with its cavities, and is named by that shell.
     std::vector<std::uint32_t> bodies;

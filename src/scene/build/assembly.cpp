@@ -2,6 +2,7 @@
 
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
+#include "core/reserve.hpp"
 #include "geometry/attributes.hpp"
 #include "geometry/chunks.hpp"
 #include "geometry/convex_hull.hpp"
@@ -136,6 +137,45 @@ std::string remarkOnCount(const Assembly& assembly, const CutPlan& plan) {
                 : "each separate lump in a cell makes a piece, as do shells that are apart or only touch");
 }
 
+/// `faces` count their shards from the element `first`.
+void addFaces(std::vector<SharedFace> faces, std::uint32_t first, Assembly& assembly) {
+    for (SharedFace& face : faces) {
+        face.a += first;
+        face.b += first;
+    }
+    if (assembly.faces.empty()) {
+        assembly.faces = std::move(faces);
+    } else {
+        assembly.faces.insert(assembly.faces.end(), faces.begin(), faces.end());
+    }
+}
+
+void measureExtent(const Model& model, Assembly& assembly) {
+    constexpr std::size_t elementsInTask = 256;
+    const auto forEachPoint = [&](auto visit) {
+        parallelFor(assembly.elements.size(), elementsInTask, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t index = begin; index < end; ++index) {
+                const Assembly::Element& element = assembly.elements[index];
+                const Placement start = element.track ? element.track->at(0) : Placement{};
+                for (const Vec3& point : model.shapes[element.shape].mesh.positions) {
+                    visit(index, start.position + rotate(start.orientation, point + element.mass.center));
+                }
+            }
+        });
+    };
+    std::vector<Bounds> boxes(assembly.elements.size());
+    forEachPoint([&](std::size_t index, Vec3 point) { boxes[index].include(point); });
+    for (const Bounds& box : boxes) {
+        assembly.bounds.include(box);
+    }
+    const Vec3 middle = assembly.bounds.center();
+    std::vector<double> squares(assembly.elements.size());
+    forEachPoint([&](std::size_t index, Vec3 point) {
+        squares[index] = std::max(squares[index], lengthSquared(point - middle));
+    });
+    assembly.radius = std::sqrt(*std::max_element(squares.begin(), squares.end()));
+}
+
 /// Static parts have no mass to speak of, so they count only if there are no others.
 void weigh(Assembly& assembly) {
     const auto isStatic = [&](const Assembly::Element& element) {
@@ -215,10 +255,10 @@ std::string Assembler::addShards(Mesh mesh, const ModelParts::Part& part, const 
 
     const auto first = static_cast<std::uint32_t>(assembly.elements.size());
     const auto index = static_cast<std::uint32_t>(assembly.parts.size() - 1);
-    for (const SharedFace& face : broken.faces) {
-        assembly.faces.push_back({first + face.a, first + face.b, face.center, face.normal, face.area});
-    }
+    reserveMore(assembly.elements, broken.shards.size());
+    reserveMore(model_.shapes, broken.shards.size());
     std::vector<MassProperties> masses;
+    masses.reserve(broken.shards.size());
     for (Shard& shard : broken.shards) {
         const std::string name = part.name.empty() ? "" : concat(part.name, '_', masses.size());
         const std::uint32_t shape = addShape(
@@ -233,6 +273,7 @@ std::string Assembler::addShards(Mesh mesh, const ModelParts::Part& part, const 
             assembly.elements[first + shard].chunk = chunks[shard];
         }
     }
+    addFaces(std::move(broken.faces), first, assembly);
     const std::string defects = broken.shards.empty() ? noAreaDefect : describe(broken.defects);
     return concat(defects, defects.empty() || broken.remark.empty() ? "" : "; it ", broken.remark);
 }
@@ -260,18 +301,7 @@ Assembly Assembler::finish(Assembly assembly, const std::string& source) const {
     if (assembly.elements.empty()) {
         throw Error(Fault::input, source + " has no triangle with any area");
     }
-    const auto forEachPoint = [&](auto visit) {
-        for (const Assembly::Element& element : assembly.elements) {
-            const Placement start = element.track ? element.track->at(0) : Placement{};
-            for (const Vec3& point : model_.shapes[element.shape].mesh.positions) {
-                visit(start.position + rotate(start.orientation, point + element.mass.center));
-            }
-        }
-    };
-    forEachPoint([&](Vec3 point) { assembly.bounds.include(point); });
-    const Vec3 middle = assembly.bounds.center();
-    forEachPoint([&](Vec3 point) { assembly.radius = std::max(assembly.radius, length(point - middle)); });
-
+    measureExtent(model_, assembly);
     weigh(assembly);
     return assembly;
 }

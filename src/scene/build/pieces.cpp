@@ -1,5 +1,6 @@
 #include "scene/build/pieces.hpp"
 
+#include "core/reserve.hpp"
 #include "scene/build/tracks.hpp"
 
 namespace rv::scene {
@@ -142,6 +143,7 @@ void setPiece(Piece& piece, const Body& keys, const Copy& copy, std::size_t inde
 
 void PieceMaker::add(const Body& body, std::uint32_t index, std::span<const Copy> copies, bool baked) {
     const double sharedWeight = body.options().ruled ? weightOfSharers(body, *copies[0].shape.assembly) : 0;
+    reserveMore(model_.pieces, copies.size() * copies[0].shape.assembly->elements.size());
     std::uint32_t number = 0;
     for (const Copy& copy : copies) {
         const Assembly& assembly = *copy.shape.assembly;

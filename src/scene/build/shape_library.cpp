@@ -1,7 +1,9 @@
 #include "scene/build/shape_library.hpp"
 
 #include "core/limits.hpp"
+#include "core/parallel.hpp"
 #include "geometry/mesh_tools.hpp"
+#include "geometry/solid/closed_solid.hpp"
 #include "scene/build/solids.hpp"
 #include "scene/build/tracks.hpp"
 
@@ -93,6 +95,27 @@ std::uint64_t bakedPiecesAskedFor(const Body& body, const Timing& timing, const 
     return pieces;
 }
 
+std::uint64_t bakedTrianglesAskedFor(const Body& body, const Timing& timing, const Random& bodyRandom) {
+    const Solid& solid = body.shape.solid;
+    const bool formVaries =
+        solid.kind == Solid::Kind::rock || (solid.kind == Solid::Kind::capsule && solid.size.varies());
+    if (!body.anyPart(&Body::isBaked) || (formVaries && !body.isCut())) {
+        return 0;
+    }
+    Warnings repeatedLater;
+    const ModelParts parts = TypicalShape(body, bodyRandom).partsOf(body, timing, repeatedLater);
+    std::uint64_t triangles = 0;
+    for (const ModelParts::Part& part : parts.parts) {
+        const Mesh& mesh = parts.meshes[part.mesh];
+        if (const Body& keys = part.keys(body); keys.isBaked()) {
+            triangles += keys.isCut()
+                             ? closeMesh(mesh, keys.options().fracture->settings.thickness).triangles.size()
+                             : mesh.triangles.size();
+        }
+    }
+    return triangles;
+}
+
 SizedAssembly ShapeLibrary::draw(const Body& body, std::size_t index, const Random& bodyRandom,
                                  const Random& copyRandom) {
     const DrawnSolid solid = drawSolid(body.shape.solid, copyRandom);
@@ -116,7 +139,7 @@ SizedAssembly ShapeLibrary::draw(const Body& body, std::size_t index, const Rand
     return sized;
 }
 
-const Assembly& ShapeLibrary::primitive(const BodyShape& shape, double form, bool faceted) {
+ShapeLibrary::PrimitiveKey ShapeLibrary::keyOf(const BodyShape& shape, double form, bool faceted) {
     PrimitiveKey key{shape.solid.kind, shape.segments, form, faceted, {}};
     if (shape.solid.points) {
         auto& coordinates = std::get<std::vector<double>>(key);
@@ -124,11 +147,35 @@ const Assembly& ShapeLibrary::primitive(const BodyShape& shape, double form, boo
             coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
         }
     }
+    return key;
+}
+
+void ShapeLibrary::prepareHulls(std::span<const Body> bodies) {
+    std::vector<std::pair<const BodyShape*, std::optional<Primitive>*>> wanted;
+    for (const Body& body : bodies) {
+        if (body.shape.solid.kind == Solid::Kind::hull && !body.isCut()) {
+            if (const auto [entry, isNew] = hulls_.try_emplace(keyOf(body.shape, 0, false)); isNew) {
+                wanted.emplace_back(&body.shape, &entry->second);
+            }
+        }
+    }
+    parallelForEach(wanted.size(), [&wanted](std::size_t index) {
+        try {
+            *wanted[index].second = makeUnitSolid(*wanted[index].first, 0);
+        } catch (const Error&) {
+            return; // It fails again when it is drawn, and then the message names its body.
+        }
+    });
+}
+
+const Assembly& ShapeLibrary::primitive(const BodyShape& shape, double form, bool faceted) {
+    PrimitiveKey key = keyOf(shape, form, faceted);
     auto found = primitives_.find(key);
     if (found == primitives_.end()) {
+        const auto hull = hulls_.extract(key);
+        Primitive solid = hull && hull.mapped() ? std::move(*hull.mapped()) : makeUnitSolid(shape, form);
         found =
-            primitives_.emplace(std::move(key), assembler_.fromPrimitive(makeUnitSolid(shape, form), faceted))
-                .first;
+            primitives_.emplace(std::move(key), assembler_.fromPrimitive(std::move(solid), faceted)).first;
     }
     return found->second;
 }

@@ -21,10 +21,16 @@ struct SizedAssembly {
 /// part, since any number of them may lie outside it.
 std::uint64_t bakedPiecesAskedFor(const Body& body, const Timing& timing, const Random& bodyRandom);
 
+/// The fewest triangles that each copy can bake: those of its surface, which cuts only add to.
+std::uint64_t bakedTrianglesAskedFor(const Body& body, const Timing& timing, const Random& bodyRandom);
+
 class ShapeLibrary {
 public:
     ShapeLibrary(const SceneContents& contents, Model& model, Warnings& warnings)
         : model_(model), warnings_(warnings), assembler_(contents, model, warnings) {}
+
+    /// Makes the hulls of these bodies on all threads, ahead of their draws. A scene may list thousands.
+    void prepareHulls(std::span<const Body> bodies);
 
     /// The shape of one copy of `bodies[index]`. `bodyRandom` seeds its fracture, and `copyRandom` its size.
     SizedAssembly draw(const Body& body, std::size_t index, const Random& bodyRandom,
@@ -38,6 +44,7 @@ private:
         std::tuple<const ModelFile*, const RuledParts*, std::optional<double>, std::optional<UpAxis>, Parts,
                    Drive, bool, std::optional<std::vector<std::uint32_t>>>;
 
+    static PrimitiveKey keyOf(const BodyShape& shape, double form, bool faceted);
     const Assembly& primitive(const BodyShape& shape, double form, bool faceted);
     const Assembly& mesh(const Body& body, std::size_t index);
     SizedAssembly fractured(const Body& body, std::size_t index, const Random& bodyRandom);
@@ -47,6 +54,7 @@ private:
     Warnings& warnings_;
     Assembler assembler_;
     std::map<PrimitiveKey, Assembly> primitives_;
+    std::map<PrimitiveKey, std::optional<Primitive>> hulls_; ///< Prepared, and not yet drawn.
     std::map<ModelKey, Assembly> meshes_;
     std::map<std::size_t, Assembly> fractures_; ///< By body.
     std::set<Path> reportedUvSets_;

@@ -57,56 +57,68 @@ Fields<Body> placingFields() {
     const auto spin = ranged(vector({-1e6, 1e6, "rad/s"}));
     return {
         field("scale", &Body::scale, sizeType({1e-6, 1e6}), "Multiplies the shape along its own axes."),
-        field("position", &Body::position, ranged(vector(coordinates)), "Of the shape's own origin."),
-        field("orientation", &Body::orientation, orientationType(), "It is normalised.")
+        field("position", &Body::position, ranged(vector(coordinates)),
+              "Where the shape's own origin starts, in the world."),
+        field("orientation", &Body::orientation, orientationType(),
+              "Its rotation at the start; it is normalised. `rotation_degrees` is easier to write.")
             .byDefault("[0, 0, 0, 1]"),
         field("rotation_degrees", &Body::orientation, degrees, "Turns about the world's X, then Y, then Z."),
-        field("velocity", &Body::velocity, ranged(vector(velocities)), "Of the centre of mass."),
-        field("angular_velocity", &Body::angularVelocity, spin, "In world axes."),
-        field("body_angular_velocity", &Body::angularVelocity, spin, "In the shape's axes.").byDefault(""),
+        field("velocity", &Body::velocity, ranged(vector(velocities)),
+              "How fast it moves at the start, and which way."),
+        field("angular_velocity", &Body::angularVelocity, spin,
+              "Its spin at the start, about the world's axes. 6.28 is one turn a second."),
+        field("body_angular_velocity", &Body::angularVelocity, spin,
+              "Its spin at the start, about its own axes.")
+            .byDefault(""),
         field("color", &Body::color, paletteType(),
-              "A range blends from one colour to the other, and each piece picks one from a list.")
+              "Tints its pieces. Each takes a blend from a range, or one colour from a list.")
             .byDefault("[1, 1, 1]")};
 }
 
 Fields<Body> matterFields() {
     const Substance plain;
-    return {
-        field("material", &Body::material, text("the name of a material"),
-              "Sets the defaults of density, friction, restitution, rolling resistance and bond strength."),
-        field("mass", &Body::mass, ranged(number({1e-15, 1e18, "kg"})),
-              "Of each copy, which its shards or parts share by volume."),
-        field("density", &Body::density, ranged(number(densities)), "Gives the mass from the volume.")
-            .byDefault(numberText(plain.density)),
-        field("friction", &Body::friction, ranged(number(frictions)),
-              "Two surfaces use the geometric mean of theirs.")
-            .byDefault(numberText(plain.surface.friction)),
-        field("restitution", &Body::restitution, ranged(number(restitutions)),
-              "Two surfaces use the larger of theirs.")
-            .byDefault(numberText(plain.surface.restitution)),
-        field("rolling_resistance", &Body::rollingResistance, ranged(number(rollingResistances)),
-              "Slows rolling: the lever arm of the resisting torque over the radius.")
-            .byDefault(numberText(plain.surface.rollingResistance))};
+    return {field("material", &Body::material, text("the name of a material"),
+                  "[What it is made of](scene.md#built-in-materials). Sets its density, grip, bounce and "
+                  "strength, but not its colour."),
+            field("mass", &Body::mass, ranged(number({1e-15, 1e18, "kg"})),
+                  "The mass of each copy. Its shards or parts share that by volume."),
+            field("density", &Body::density, ranged(number(densities)),
+                  "The mass of a cubic metre of it. Water has 1000.")
+                .byDefault(numberText(plain.density)),
+            field("friction", &Body::friction, ranged(number(frictions)),
+                  "[Grip](collisions.md#grip-bounce-and-rolling): 0.05 is ice, and 1 is rubber.")
+                .byDefault(numberText(plain.surface.friction)),
+            field("restitution", &Body::restitution, ranged(number(restitutions)),
+                  "Bounce: 0 is none, and 1 loses no speed. Of two surfaces, the larger counts.")
+                .byDefault(numberText(plain.surface.restitution)),
+            field("rolling_resistance", &Body::rollingResistance, ranged(number(rollingResistances)),
+                  "Slows rolling. At 0 a ball rolls for ever; try 0.1.")
+                .byDefault(numberText(plain.surface.rollingResistance))};
 }
 
 Fields<BodyOptions> physicsFields() {
     const auto coefficient = ranged(number({0, 1e3})), damping = ranged(number({0, 1e4, "1/s"}));
     const auto groups = oneOrMore(text("the name of a group"), "a list of names", 32);
-    return {
-        field("inertia", &BodyOptions::inertia, inertiaType(),
-              "Replaces the computed tensor: about the centre of mass, in the shape's axes."),
-        field("force", &BodyOptions::force, ranged(vector({-1e18, 1e18, "N"})),
-              "Constant, in world axes, at the centre of mass. Shards or parts share it by volume."),
-        field("torque", &BodyOptions::torque, ranged(vector({-1e18, 1e18, "N m"})),
-              "Constant, in world axes, and shared likewise."),
-        field("drag", &BodyOptions::drag, coefficient, "The coefficient of air drag on motion."),
-        field("spin_drag", &BodyOptions::spinDrag, coefficient, "The coefficient of air drag on spin."),
-        field("linear_damping", &BodyOptions::linearDamping, damping, "The rate at which velocity decays."),
-        field("angular_damping", &BodyOptions::angularDamping, damping, "The rate at which spin decays."),
-        field("group", &BodyOptions::groupNames, groups, "The collision groups that the body is in.")
-            .byDefault(R"("default")"),
-        field("collides_with", &BodyOptions::collidesWithNames, groups,
-              "By default all groups. Two bodies collide only if each accepts the other.")};
+    return {field("inertia", &BodyOptions::inertia, inertiaType(),
+                  "How hard it is to spin about each of its own axes, through its centre of mass. By default "
+                  "it is worked out from the shape."),
+            field("force", &BodyOptions::force, ranged(vector({-1e18, 1e18, "N"})),
+                  "A steady push on its centre of mass, in world axes. Shards or parts share it by volume."),
+            field("torque", &BodyOptions::torque, ranged(vector({-1e18, 1e18, "N m"})),
+                  "A steady twist, in world axes. Shards or parts share it by volume."),
+            field("drag", &BodyOptions::drag, coefficient,
+                  "How strongly the scene's `air` slows it. A smooth ball has 0.47."),
+            field("spin_drag", &BodyOptions::spinDrag, coefficient,
+                  "How strongly the scene's `air` slows its spin."),
+            field("linear_damping", &BodyOptions::linearDamping, damping,
+                  "Slows it, even without air. 0.7 halves its speed each second."),
+            field("angular_damping", &BodyOptions::angularDamping, damping,
+                  "Slows its spin, even without air. 0.7 halves it each second."),
+            field("group", &BodyOptions::groupNames, groups, "The collision groups that the body is in.")
+                .byDefault(R"("default")"),
+            field("collides_with", &BodyOptions::collidesWithNames, groups,
+                  "The groups that it may hit; by default all. Two bodies collide only if each accepts the "
+                  "other.")};
 }
 
 void addOptionFields(Fields<Body>& fields, Fields<BodyOptions> more) {
@@ -193,7 +205,7 @@ Fields<Body> bodyFields() {
     Fields<Body> fields{
         field("shape", &Body::shape, shapeType(), R"(For example {"box": [1, 2, 3]}.)").required(),
         field("name", &Body::name, convert(text("text"), checkedBodyName),
-              "Names its pieces, and stands for its number in a key path.")};
+              "Names its pieces, and lets joints, bonds and `--set` refer to it.")};
     addFields(fields, placingFields());
     addFields(fields, matterFields());
     addOptionFields(fields, modelFields());

@@ -10,7 +10,7 @@ Type<BondRegion> bondRegionType() {
     Fields<BondRegion> fields;
     addFields(fields, &BondRegion::box, regionFields());
     fields.push_back(field("strength", &BondRegion::strength, number(strengths),
-                           "Of each bond whose centre is in the box.")
+                           "The strength of each bond whose centre is in the box.")
                          .required());
     return record(
         std::move(fields), +[](BondRegion& region, const Value& value) { checkRegion(region.box, value); });
@@ -22,16 +22,18 @@ Fields<Bonding> commonBondFields(const char* strengthHelp, const char* gapHelp, 
             field("bend_degrees", &Bonding::bendDegrees, number(bendAngles), bendHelp),
             field("hold_until", &Bonding::holdUntil, number(times), "No bond breaks before this time."),
             field("regions", &Bonding::regions, list(bondRegionType(), "a list of boxes", 0, mostBondRegions),
-                  "Weak or strong places. The later box wins.")};
+                  "Boxes in which the bonds are weaker or stronger. Where two overlap, the later one wins.")};
 }
 
 } // namespace
 
 Fields<Bonding> bondFields() {
     Fields<Bonding> fields = commonBondFields(
-        "The stress that breaks a bond, over the face that two pieces share. By default the material's.",
-        "The widest gap that is bonded between parts or copies, up to their size. By default 3% of it.",
-        "Above 0, an overloaded bond yields, and parts at this angle. By default the material's.");
+        "[How much load the glue takes](destruction.md#choosing-a-strength). Higher gives bigger chunks. By "
+        "default the material's.",
+        "The widest gap that is still glued between parts or copies. By default 3% of their size, and never "
+        "more than all of it.",
+        "Above 0, a crack bends like a stiff hinge, and lets go at this angle. By default the material's.");
     fields.insert(fields.begin() + 1,
                   field("inner_strength", &Bonding::innerStrength, ranged(number(strengths)),
                         concat("Of the bonds within each of `fracture.clusters`. By default ",
@@ -43,7 +45,7 @@ Type<std::vector<SceneBonding>> sceneBondsType() {
     Fields<SceneBonding> fields{
         field("between", &SceneBonding::between,
               list(patternType(), "two names of bodies, in which * and ? are wild", 2, 2),
-              "One name twice joins the bodies, copies and parts that it matches to each other.")
+              "The bodies to glue. Give one name twice to glue all that it matches to each other.")
             .required()};
     addFields(fields, &SceneBonding::bonding,
               commonBondFields("By default the weaker of the two sides'.", "As for a body.",

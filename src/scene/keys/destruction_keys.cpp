@@ -8,11 +8,11 @@ Fields<BodyFracture> fractureFields() {
     Fields<BodyFracture> fields;
     addFields(fields, &BodyFracture::settings,
               {field("pieces", &FractureSettings::pieces, whole({1, limits::shardsPerBody}),
-                     "Met closely: a cell may fall into lumps, and slivers join a neighbour. The parts of a "
-                     "body share them by volume; in a rule they are for each part.")});
+                     "About how many shards to cut. The parts of a body share them by volume, but in a rule "
+                     "each part gets this many.")});
     fields.push_back(field("size", &BodyFracture::size, number(sizes),
-                           "In place of `pieces`: the cube root of a shard's mean volume, or for a sheet the "
-                           "root of its area."));
+                           "In place of `pieces`: how long a typical shard is, taken as a cube, or as a "
+                           "square in a thin wall."));
     addFields(fields, cutFields());
     fields.push_back(field("clusters", &BodyFracture::clusters, whole({0, limits::shardsPerBody}),
                            "Gathers the shards into this many chunks, which `bonds.inner_strength` holds "
@@ -89,8 +89,9 @@ Type<BodyLife> lifeType() {
                "Times count from the start of the scene, or from when a piece first moves, is first hit "
                "or comes to rest."),
          field("scale", &Life::scale, curveType(number({0, 1e3}), "scale"),
-               "Linear between keys and held beyond them."),
-         field("color", &Life::color, curveType(colorType(), "colour"), "Multiplies the piece's own.")});
+               "Its size over time. The first value holds before the keys, and the last after them."),
+         field("color", &Life::color, curveType(colorType(), "colour"),
+               "A tint over time, which multiplies the piece's own colour.")});
     fields.push_back(
         field("delay", &BodyLife::delay, ranged(number(times)), "Added to the times of all keys."));
     return record(std::move(fields));
@@ -98,29 +99,30 @@ Type<BodyLife> lifeType() {
 
 Fields<BodyDebris> debrisFields() {
     return {field("count", &BodyDebris::count, whole({0, limits::shardsPerBody}),
-                  "For all copies together. Each is a piece of the bake, numbered after every other."),
+                  "The number of bits, for all copies together. Each is one more piece in the bake."),
             field("size", &BodyDebris::size, number(sizes),
                   "The length of a typical bit; they range from half to twice that. By default it follows "
                   "the pieces."),
             field("scatter", &BodyDebris::scatter, number({0, 100}),
-                  "Multiplies the speed at which bits stray from their source."),
+                  "How widely the bits spray. 2 is twice as fast."),
             field("life", &BodyDebris::life, shared(lifeType()),
-                  "As for a body, where `move` is a bit's birth. By default the body's own.")};
+                  "As for a body, where `move` is when a bit appears. By default the body's own.")};
 }
 
 } // namespace
 
 Fields<BodyOptions> destructionFields() {
-    return {switchField("fracture", &BodyOptions::fracture, fractureFields(),
-                        "Cuts the shape into shards. All copies share one pattern.", settleShardCount),
-            switchField("bonds", &BodyOptions::bonds, bondFields(),
-                        "Glues the body's shards, parts and copies where they touch or overlap."),
-            switchField("debris", &BodyOptions::debris, debrisFields(),
-                        "[Grit](debris.md) that is born where the body parts or is hit, and pushes nothing."),
-            field("anchors", &BodyOptions::anchors, list(region(), "a list of boxes", 0, 1000),
-                  "Pins to the world each piece whose bounding box reaches into one of these."),
-            field("life", &BodyOptions::life, shared(lifeType()),
-                  "Changes each piece's scale and colour over time.")};
+    return {
+        switchField("fracture", &BodyOptions::fracture, fractureFields(),
+                    "Cuts the shape into shards. All copies share one pattern.", settleShardCount),
+        switchField("bonds", &BodyOptions::bonds, bondFields(),
+                    "Glues the body's shards, parts and copies where they touch or overlap."),
+        switchField("debris", &BodyOptions::debris, debrisFields(),
+                    "[Grit](debris.md) that flies out where the body breaks or is hit. It pushes nothing."),
+        field("anchors", &BodyOptions::anchors, list(region(), "a list of boxes", 0, 1000),
+              "Pins to the world each piece whose bounding box reaches into one of these."),
+        field("life", &BodyOptions::life, shared(lifeType()),
+              "Changes each piece's scale and colour over time.")};
 }
 
 } // namespace rv::scene

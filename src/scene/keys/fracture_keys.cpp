@@ -20,9 +20,10 @@ Type<Cutting> blowsType(Fields<Blow> fields) {
 Type<std::optional<Roughness>> roughType() {
     const auto stated = record<Roughness>(
         {field("depth", &Roughness::depth, number(sizes),
-               "How far a face may stray from flat. By default it follows each shard's size."),
+               "The greatest height of the bumps. By default it follows each shard's size."),
          field("size", &Roughness::size, number(sizes),
-               "Across the smallest bumps. By default as small as 6 times the flat triangles allow.")});
+               "The width of the smallest bumps. By default as fine as fits in 6 times the triangles of flat "
+               "shards.")});
     return either(convert(flag(), [](bool on) { return on ? std::optional(Roughness{}) : std::nullopt; }),
                   convert(stated, [](Roughness own) { return std::optional(std::move(own)); }));
 }
@@ -42,17 +43,23 @@ Field<BodyFracture> patternField(const char* name, SeedPattern pattern, const Ty
 }
 
 Fields<BodyFracture> patternFields() {
-    const auto center = field("position", &Blow::center, vector(coordinates),
-                              "In the shape's axes, after `scale`. By default the centre of mass.");
-    const auto impact =
-        blowsType({center, field("radius", &Blow::radius, number(sizes),
-                                 "Half the shards lie about this near. By default it follows the size.")});
+    const auto center =
+        field("position", &Blow::center, vector(coordinates),
+              "Where it is hit, from the shape's own origin, after `scale`. By default the centre of mass.");
+    const auto impact = blowsType(
+        {center,
+         field(
+             "radius", &Blow::radius, number(sizes),
+             "About half the shards lie within this distance. By default a fifth of the shape's diagonal.")});
     const auto grain = record<Cutting>(
-        {field("direction", &Cutting::direction, direction(), "In the shape's axes. By default the longest."),
-         field("stretch", &Cutting::stretch, number({0.01, 100}), "How many times longer than wide.")});
-    const auto radial =
-        blowsType({center, field("normal", &Blow::normal, direction(),
-                                 "Through the pane, in the shape's axes. By default the thinnest.")});
+        {field("direction", &Cutting::direction, direction(),
+               "Which way the splinters run, in the shape's axes. By default along its longest side."),
+         field("stretch", &Cutting::stretch, number({0.01, 100}),
+               "How many times longer than wide the splinters are.")});
+    const auto radial = blowsType(
+        {center,
+         field("normal", &Blow::normal, direction(),
+               "The direction through the pane, in the shape's axes. By default where it is thinnest.")});
     const auto listed = convert(list(vector(coordinates), "a list of points", 1, limits::shardsPerBody),
                                 [](std::vector<Vec3> points) {
                                     Cutting settings;
@@ -64,8 +71,9 @@ Fields<BodyFracture> patternFields() {
             patternField("grain", SeedPattern::grain, grain, "Long splinters, as in wood."),
             patternField("radial", SeedPattern::radial, radial,
                          "Spokes and rings, as in a pane of glass. A list gives several points."),
-            patternField("seeds", SeedPattern::listed, listed,
-                         "One cell round each point, in the shape's axes, after `scale`.")};
+            patternField(
+                "seeds", SeedPattern::listed, listed,
+                "Cuts one shard round each point. They count from the shape's own origin, after `scale`.")};
 }
 
 } // namespace
@@ -80,26 +88,27 @@ Fields<BodyFracture> cutFields() {
     fields.push_back(
         field("spread", &BodyFracture::spread, number({0, 1}),
               "How unequal the shards' sizes are. By default 0, or with `natural` the material's."));
-    addFields(fields, &BodyFracture::settings,
-              {field("chips", &Cutting::chips, number({0, 1}),
-                     "The share of shards that lose a corner. Each chip is one more piece."),
-               field("rough", &Cutting::rough, roughType(),
-                     "Draws cut faces uneven, as the body's material breaks. The motion stays the same.")
-                   .byDefault("false"),
-               field("thickness", &Cutting::thickness, number(distances),
-                     "Above 0, the surface is a shell this thick. At 0 it is a solid, and holes are capped."),
-               field("inside_material", &Cutting::insideMaterial, slot, "The material slot of cut faces.")
-                   .byDefault(quote(Cutting().insideMaterial.name)),
-               field("inside_color", &Cutting::insideColor, colorType(),
-                     "The vertex colour of cut faces, which the body's `color` multiplies.")
-                   .byDefault("[1, 1, 1]"),
-               field("inside_uv_scale", &Cutting::insideUvScale, number({1e-6, 1e6, "1/m"}),
-                     "UV units to the metre on cut faces."),
-               field("inside_depth", &Cutting::insideDepth, flag(),
-                     "Tells the shader how far below the outer surface each cut face lies."),
-               field("hide_cracks", &Cutting::insideOpening, flag(),
-                     "Tells the shader when each cut face is laid open, so that glass shows no crack before "
-                     "it breaks.")});
+    addFields(
+        fields, &BodyFracture::settings,
+        {field("chips", &Cutting::chips, number({0, 1}),
+               "The share of shards that lose a corner. Each chip is one more piece."),
+         field("rough", &Cutting::rough, roughType(),
+               "Draws cut faces uneven, as the body's material breaks. The motion stays the same.")
+             .byDefault("false"),
+         field(
+             "thickness", &Cutting::thickness, number(distances),
+             "Above 0, the model is hollow, with walls this thick. At 0 it is solid, and holes are capped."),
+         field("inside_material", &Cutting::insideMaterial, slot, "The material slot of cut faces.")
+             .byDefault(quote(Cutting().insideMaterial.name)),
+         field("inside_color", &Cutting::insideColor, colorType(),
+               "The vertex colour of cut faces, which the body's `color` multiplies.")
+             .byDefault("[1, 1, 1]"),
+         field("inside_uv_scale", &Cutting::insideUvScale, number({1e-6, 1e6, "1/m"}),
+               "How many times a texture repeats in a metre of cut face."),
+         field("inside_depth", &Cutting::insideDepth, flag(),
+               "Lets a player colour cut faces by their depth under the surface, as for plaster over brick."),
+         field("hide_cracks", &Cutting::insideOpening, flag(),
+               "Hides each cut face until its crack opens, so that glass looks whole before it breaks.")});
     fields.push_back(field("inside_texture", &BodyFracture::insideTexture, filePath(),
                            "An image that tiles over cut faces, as their base colour."));
     return fields;

@@ -48,7 +48,7 @@ Fields<SceneJoint> placeFields(Layout layout) {
     }
     Fields<SceneJoint> fields{
         field("bodies", &SceneJoint::names, list(name, "a list of one or two names", 1, 2),
-              "It holds the nearest piece of each. With one, the other side is the world.")
+              "The bodies to join, each by its nearest piece. With one name, the other side is the world.")
             .required()};
     const auto place = [&](const char* key, Vec3 SceneJoint::*member, const char* help) {
         fields.push_back(field(key, member, vector(coordinates), help).required());

@@ -85,7 +85,8 @@ Type<Keyframes> keyframesType() {
     const auto key = record<Keyframe>(
         {field("time", &Keyframe::time, number(times), "Later than that of the key before.").required(),
          field("position", &Keyframe::position, vector(coordinates), "Takes the place of the body's own."),
-         field("orientation", &Keyframe::orientation, quaternionType(), "Reached the short way round."),
+         field("orientation", &Keyframe::orientation, quaternionType(),
+               "It turns the short way from the key before."),
          field("rotation_degrees", &Keyframe::degrees, vector(angles),
                "The angles themselves are blended, so 720 is two turns."),
          field("scale", &Keyframe::scale, number({0, 1e6}), "Multiplies the body's size.")});
@@ -105,12 +106,12 @@ Type<Release> releaseType() {
     const auto sweep = record<Release>(
         {field("time", &Release::time, ranged(number(times)), "When the release starts."),
          field("speed", &Release::speed, number({1e-6, 1e9, "m/s"}),
-               "How fast it spreads. By default all pieces go at once."),
+               "How fast it spreads through the body. By default all pieces go at once."),
          field("from", &Release::from, vector(coordinates),
                "Where it starts, in the world. By default the body's centre, or its first piece along "
                "`direction`."),
          field("direction", &Release::direction, direction(),
-               "Makes it sweep this way as a plane, and not outwards as a sphere.")},
+               "Makes the release sweep this way, instead of spreading outwards.")},
         [](Release& release, const Value& value) {
             if (!release.speed && (release.from || release.direction)) {
                 value.fail(R"(needs the key "speed", in m/s, to sweep through the body)");

@@ -19,22 +19,22 @@ Type<OutputSettings> makeOutputType() {
          field("format", &Output::format, outputChoice<Format>(formatNames),
                "How the textures store numbers. `auto` picks the smallest that meets `tolerance`."),
          field("tolerance", &Output::tolerance, number({1e-12, limits::coordinate, "m"}),
-               "The error allowed for the worst vertex on frames."),
+               "How far any vertex may be from its true place, on any frame."),
          field("compression", &Output::compression, outputChoice<Compression>(compressionNames),
-               "`auto` compresses where it pays."),
+               "Makes the texture files smaller, and loses nothing. `auto` does so where it is worth the "
+               "time."),
          field("texture_width", &Output::textureWidth, whole({1, limits::textureSide, "pixels"}),
                "The width to aim for. By default 1024, and wider only if the height would pass the target's "
                "limit."),
          field("pivots", &Output::pivots, outputChoice<PivotPrecision>(pivotNames),
-               "How precisely the mesh's UVs hold each piece's pivot."),
+               "How precisely the mesh stores the point about which each piece turns."),
          field("interpolation", &Output::interpolation, outputChoice<Interpolation>(interpolationNames),
-               "Whether a piece may turn more than half a turn between frames."),
+               "`multi_turn` keeps a fast spin between two frames. `short_path` turns the short way round."),
          field("power_of_two", &Output::powerOfTwo, flag(),
                "Pads each side of the textures to a power of two."),
-         field(
-             "smooth_trajectories", &Output::smoothTrajectories, flag(),
-             "Stores accelerations in col in place of colour, so that pieces follow curves between frames."),
-         field("color_texture", &Output::colorTexture, flag(), "False leaves col out."),
+         field("smooth_trajectories", &Output::smoothTrajectories, flag(),
+               "Pieces follow curves between frames, not straight lines. It takes over the colour texture."),
+         field("color_texture", &Output::colorTexture, flag(), "False leaves the colour texture out."),
          field("spare_texture", &Output::spareTexture, flag(),
                "Also writes col2: speed, time of first impact and a random number for each piece."),
          field("loop", &Output::loop, flag(), "Frame 0 follows the last frame, for motion that repeats."),
@@ -46,7 +46,7 @@ Type<OutputSettings> makeOutputType() {
          field("events", &Output::events, flag(), "Also writes impacts and breaks as JSON."),
          field("rubble", &Output::rubble, flag(), "Also writes the last frame as a static mesh."),
          field("animated_mesh", &Output::animatedMesh, flag(),
-               "Also writes the motion as a node-animated GLB."),
+               "Also writes the motion as a GLB with ordinary object animation, for Blender and the like."),
          field("clips", &Output::clips, clipsType(), "Names [ranges of frames](time.md#clips), for players."),
          field(
              "merge_variants", &Output::mergeVariants, flag(),
@@ -57,14 +57,17 @@ Type<OutputSettings> makeOutputType() {
 
 Type<Budget> makeBudgetType() {
     return record<Budget>(
-        {field("error", &Budget::error, number(distances), "For the worst vertex on frames."),
+        {field("error", &Budget::error, number(distances),
+               "The most that any vertex may be off, on a frame."),
          field("error_between_frames", &Budget::errorBetweenFrames, number(distances),
-               "For the worst vertex between frames."),
-         field("crack", &Budget::crack, number(distances), "For the widest gap that opens at rest."),
+               "The most that any vertex may be off, between frames."),
+         field("crack", &Budget::crack, number(distances),
+               "The widest gap that rounding may open between pieces that have not moved."),
          field("texture_bytes", &Budget::textureBytes,
                whole<std::uint64_t>({1, 1e15, "bytes", "256 KiB is 262144"}),
-               "For all textures, on the GPU."),
-         field("triangles", &Budget::triangles, whole<std::uint64_t>({1, 1e15}), "For the mesh."),
+               "The most GPU memory that the VAT textures may take together."),
+         field("triangles", &Budget::triangles, whole<std::uint64_t>({1, 1e15}),
+               "The most triangles that the mesh may have."),
          field("at_rest_by", &Budget::atRestBy, number(times), "Nothing may move after this played time."),
          field("within", &Budget::within, region(), "No vertex may ever leave this box.")});
 }

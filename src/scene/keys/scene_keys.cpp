@@ -27,15 +27,15 @@ Fields<Preamble> preambleFields() {
                 [](const auto&, const Value& value) { return value.json(); });
     return {field("$schema", &Preamble::schema, text("text"),
                   "Where an editor finds the output of `rigidvat schema`."),
-            field("version", &Preamble::version, version, "Of the scene format."),
+            field("version", &Preamble::version, version, "The version of the scene format."),
             field("name", &Preamble::name, name,
-                  "Starts the name of each file. By default the scene file's stem."),
+                  "Starts the name of each file of the bake. By default the scene file's name."),
             field("extends", &Preamble::bases, oneOrMore(filePath(), "a list of paths", limits::bases),
                   "Scenes that this one changes. Later ones win."),
             field("abstract", &Preamble::isAbstract, flag(),
                   "Marks a base for other scenes, which is passed over when its folder is baked."),
             field("variants", &Preamble::variants, variants,
-                  "Named sets of changes, or lists of values for keys. Each combination is one bake.")};
+                  "Makes [several bakes](scene.md#variants) from one scene, each with its own changes.")};
 }
 
 Fields<SubstanceChanges> surfaceFields() {
@@ -54,7 +54,7 @@ Type<SubstanceChanges> substanceType() {
     fields.push_back(field("bend_degrees", &SubstanceChanges::bendDegrees, number(bendAngles), "Of bonds."));
     fields.push_back(field("breaks_like", &SubstanceChanges::breaksLike,
                            choice<BreaksLike>({"stone", "wood", "glass"}),
-                           "The look of `fracture.natural` and `fracture.rough`."));
+                           "The style of its cracks, with `fracture.natural` and `fracture.rough`."));
     return record(std::move(fields));
 }
 
@@ -71,24 +71,27 @@ Type<Air> airType() {
         double density = 1.2;
         Vec3 wind;
     };
-    return convert(
-        record<StatedAir>({field("density", &StatedAir::density, number({0, 1e5, "kg/m^3", "water is 1000"}),
-                                 "Scales all drag."),
-                           field("wind", &StatedAir::wind, vector(velocities), "The air's velocity.")}),
-        [](const StatedAir& air) {
-            return Air{air.density, air.wind};
-        });
+    return convert(record<StatedAir>(
+                       {field("density", &StatedAir::density, number({0, 1e5, "kg/m^3", "water is 1000"}),
+                              "Thicker air slows everything more."),
+                        field("wind", &StatedAir::wind, vector(velocities), "Carries light pieces along.")}),
+                   [](const StatedAir& air) {
+                       return Air{air.density, air.wind};
+                   });
 }
 
 Type<SolverSettings> solverType() {
     using Solver = SolverSettings;
     return record<Solver>(
-        {field("integrator", &Solver::integrator, choice<Integrator>({"rk4", "euler"}),
-               "`euler` matches VEX set-ups, and promises no accuracy."),
+        {field(
+             "integrator", &Solver::integrator, choice<Integrator>({"rk4", "euler"}),
+             "Leave it, unless you must [match a Houdini VEX set-up](flight.md). `euler` is far less exact."),
          field("gyroscopic", &Solver::gyroscopic, choice<Gyroscopic>({"physical", "mirrored", "off"}),
-               "`mirrored` flips the sign of the gyroscopic term, as some VEX set-ups do."),
+               "How a spinning piece wobbles: as in reality, the opposite way as in some VEX set-ups, or not "
+               "at all."),
          field("substeps", &Solver::substeps, whole({1, limits::stepsPerFrame}),
-               "Fixes the number of steps a frame. By default the solver chooses."),
+               "Fixes the number of steps a frame. More makes tall stacks firmer. By default the solver "
+               "chooses."),
          field("sleep", &Solver::sleep, flag(),
                "Pieces at rest stop being simulated, and hold exactly still."),
          field("bounce_threshold", &Solver::bounceThreshold, number({0, 1e6, "m/s"}),
@@ -106,22 +109,28 @@ Fields<Model> worldFields() {
          field("fps", &Timing::fps, number({0.001, 1e6}), "Frames a second."),
          field("start_frame", &Timing::startFrame, whole({0, limits::frames - 1}),
                "The first frame baked. The simulation always starts at time 0."),
-         field("retime", &Timing::retime, retimeType(),
-               "Maps played to simulated seconds, for [slow motion, holds and reversal](time.md#retime).")});
+         field(
+             "retime", &Timing::retime, retimeType(),
+             "[Slows, freezes or reverses](time.md#retime) the shot. Each key gives two times in seconds.")});
     const auto kill =
         record<KillPlane>({field("height", &KillPlane::height, number(coordinates), "Along Y.").required(),
                            field("shrink", &KillPlane::shrink, flag(), "Also shrinks the piece away.")});
     addFields(
         fields,
-        {field("seed", &Model::seed, whole<std::uint64_t>(seeds), "Of every range, scatter and fracture."),
-         field("gravity", &Model::gravity, vector({-1e6, 1e6, "m/s^2"}), "The acceleration of free fall."),
-         field("collisions", &Model::collisions, flag(), "False is pure free flight."),
-         field("air", &Model::air, airType(), "Gives drag. By default there is a vacuum."),
+        {field("seed", &Model::seed, whole<std::uint64_t>(seeds),
+               "Decides every random choice. Change it for another try with the same settings."),
+         field("gravity", &Model::gravity, vector({-1e6, 1e6, "m/s^2"}),
+               "How quickly things fall, and which way. The Moon has [0, -1.6, 0]."),
+         field("collisions", &Model::collisions, flag(),
+               "False lets everything pass through everything else."),
+         field("air", &Model::air, airType(),
+               "Adds air, which slows light pieces and makes flat ones flutter. By default there is none."),
          field("kill", &Model::kill, kill,
                "Stops a piece, or bonded ones together, whose centre falls below a height."),
          field("settle_by", &Model::settleBy, number(times),
                "[Brings to rest](time.md#settling) all that has landed by this simulated time."),
-         field("solver", &Model::solver, solverType(), "Seldom needed.")});
+         field("solver", &Model::solver, solverType(),
+               "Settings of the simulation itself, which you will seldom need.")});
     return fields;
 }
 
@@ -140,7 +149,8 @@ Fields<SceneContents> fixedSceneFields() {
                named(substanceType(), "an object of materials by name"),
                "Adds named materials, or changes the built-in ones."),
          field("bodies", &SceneContents::bodies, list(bodyType(), "a list of bodies", 1, limits::pieces),
-               "Pieces are numbered in this order: body, then copy, then part or shard.")
+               "The things in the scene. Their pieces are numbered by body, then by copy, then by part or "
+               "shard.")
              .required(),
          field("bonds", &SceneContents::bonds, sceneBondsType(),
                "Glues different bodies where they touch. The later entry wins."),

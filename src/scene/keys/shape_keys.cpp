@@ -106,11 +106,11 @@ Type<BodyShape> shapeType() {
          solid("cylinder", roundType(Kind::cylinder, "From end to end."), "Stands along Y."),
          solid("capsule", roundType(Kind::capsule, "From tip to tip."), "Stands along Y."),
          solid("rock", blockType(Kind::rock),
-               "An angular, convex lump of this size. Each copy picks one of 32."),
-         solid("hull", convert(points, hullSolid), "The convex hull of these points."),
+               "An angular stone of this size. Each copy gets one of 32 shapes."),
+         solid("hull", convert(points, hullSolid), "A shape that is wrapped tightly round these points."),
          solid("mesh", convert(filePath(), meshSolid), "An OBJ, STL, PLY, glTF, GLB or FBX file."),
          field("segments", &BodyShape::segments, whole({3, 1024}),
-               "Facets round a sphere, cylinder or capsule.")},
+               "The number of faces round a sphere, cylinder or capsule.")},
         requireSolid, 1);
 }
 

@@ -78,7 +78,9 @@ public:
 
     std::string text(const std::string& path) const {
         const double settled = std::ceil(2 * (1.5 + 6 * std::sqrt(span_ / earthGravity))) / 2;
-        const long fps = span_ < 1.5 ? 60 : 30; // Small shards spin fast.
+        // Small shards spin fast, and every player follows a quarter of a turn a frame. Chips would need
+        // twice this.
+        const long fps = span_ < 1.5 ? 120 : (span_ < 6 ? 60 : 30);
         return concat("// ", sizeText(), R"(. It stands on the ground until a blast breaks it.
 // Bake it with: rigidvat bake THIS_FILE -o out --preview
 {
@@ -181,9 +183,8 @@ private:
             lines += concat(R"(      "material": )", quote(main.guess.material), ", // Guessed from ",
                             main.guess.reason, ".\n");
         }
-        lines +=
-            concat(R"(      "fracture": {"pieces": )", isWall_ ? 120 : 80,
-                   R"(, "natural": true, "chips": 0.2, "rough": true)", isRuled ? "" : ", " + cutText(main));
+        lines += concat(R"(      "fracture": {"pieces": )", isWall_ ? 120 : 80,
+                        R"(, "natural": true, "rough": true)", isRuled ? "" : ", " + cutText(main));
         if (survey_.isSolidVessel) {
             lines += concat(R"(, "thickness": )", roundText(0.05 * smallest(size_)),
                             "}, // By its name, it is hollow.\n");

@@ -159,7 +159,9 @@ void SnapshotMaker::make(const Poses& poses, const Snapshot& previous, Snapshot&
 
 void SnapshotMaker::shareColors(const Poses& poses, const Snapshot& previous, Snapshot& snapshot) {
     const void* const now = poses.color.data();
-    if (previous.colors && std::memcmp(previous.colors->data(), now, poses.count * sizeof(Color)) == 0) {
+    const bool kept = poses.keepsColors && frame_ > timeline_.takes[take_].first;
+    if (previous.colors &&
+        (kept || std::memcmp(previous.colors->data(), now, poses.count * sizeof(Color)) == 0)) {
         snapshot.colors = previous.colors;
         return;
     }

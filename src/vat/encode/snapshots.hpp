@@ -14,7 +14,7 @@
 namespace rv::encoding {
 
 /// A number for each piece, padded like the columns of Poses.
-using Column = std::vector<float>;
+using Column = AlignedVector<float>;
 
 /// Pieces in one task. A block's working columns stay in the first-level cache.
 inline constexpr std::size_t blockSize = 1024;
@@ -32,8 +32,8 @@ struct RestPose {
     RestPose(const Model& model, const Poses& first);
 
     Poses poses;
-    std::vector<double> scale; ///< Each piece's sizeInMesh.
-    Column radius;             ///< m, around the centre of mass at that size.
+    AlignedVector<double> scale; ///< Each piece's sizeInMesh.
+    Column radius;               ///< m, around the centre of mass at that size.
 
     Mat3 shapeToMesh(std::size_t piece, Vec3 stretch) const {
         return toMatrix(normalized(poses.orientation[piece])) * Mat3::diagonal(stretch * scale[piece]);

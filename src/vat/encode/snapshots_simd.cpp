@@ -14,7 +14,7 @@ namespace {
 using WideTag = hn::CappedTag<double, columnPadding>;
 using Doubles = hn::Vec<WideTag>;
 
-HWY_INLINE Doubles wide(const std::vector<double>& values, std::size_t i) {
+HWY_INLINE Doubles wide(const AlignedVector<double>& values, std::size_t i) {
     return hn::LoadU(WideTag(), values.data() + i);
 }
 

@@ -7,7 +7,7 @@ import re
 import unittest
 
 import yaml
-from sample import NAME, SLOTS, TESTS, Case
+from sample import ALIKE, NAME, SLOTS, TESTS, Case
 
 PASSES = ["UniversalForwardOnly", "ShadowCaster", "DepthOnly", "DepthNormalsOnly"]
 KEYWORDS = set(
@@ -71,6 +71,15 @@ class Assets(Case):
         self.by_guid = {read(meta)["guid"]: meta.with_suffix("") for meta in self.folder.rglob("*.meta")}
         inside = self.material("inside")
         self.assertEqual((inside["_insideUv"], inside["keywords"]), (4, ["_ALPHATEST_ON"]))
+
+    def test_bakes_with_like_names_have_a_shader_name_each(self):
+        titles = []
+        for name in ALIKE:
+            self.bake(name=name)
+            shader = (self.folder / f"unity/{name}_player.shader").read_text(encoding="utf-8")
+            titles.append(shader.split('Shader "')[1].split('"')[0])
+        self.assertEqual(len(set(titles)), len(ALIKE))
+        self.assertEqual(titles[0], "rigidvat/wall_a")
 
     def test_builds_keep_the_pivots_whole(self):
         model = read(self.folder / f"geo/{NAME}_mesh.fbx.meta")["ModelImporter"]

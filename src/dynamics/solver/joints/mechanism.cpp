@@ -80,13 +80,15 @@ void Mechanism::describe() {
             row.onB = turns ? sixOf({}, -given.axis) : sixOf(-given.axis, cross(given.axis, leverB));
             row.firmness = coupling.firmnessFor(given);
             if (given.aim == JointRow::Aim::spring) {
-                const auto mobilityOf = [turns](const Part& part) {
-                    return part.inertia[0] > 0
-                               ? 1 / (turns ? largest(angularOf(part.inertia)) : part.inertia[0])
-                               : 0;
+                // A long lever leaves it far less to move than the bodies' masses.
+                const auto mobilityOf = [](const Part& part, const Six& on) {
+                    const Vec3 lever = unrotate(part.orientation, angularOf(on));
+                    return part.inertia[0] > 0 ? lengthSquared(linearOf(on)) / part.inertia[0] +
+                                                     dot(lever, divideEach(lever, angularOf(part.inertia)))
+                                               : 0;
                 };
-                row.firmness =
-                    firmnessOfSpring(given, row.firmness, 1 / (mobilityOf(a) + mobilityOf(b)), substep_);
+                const double mass = 1 / (mobilityOf(a, row.onA) + mobilityOf(b, row.onB));
+                row.firmness = firmnessOfSpring(given, row.firmness, mass, substep_);
             }
         }
     }
