@@ -1,6 +1,7 @@
 // A scene is either refused with an Error, or builds into pieces whose numbers are all finite. The first line
 // of the input is one `--set`, if it holds an equals sign.
 #include "dynamics/force_catalogue.hpp"
+#include "scene/asked_for.hpp"
 #include "scene/build_model.hpp"
 #include "scene/contents.hpp"
 
@@ -9,9 +10,9 @@
 namespace {
 
 /// Large scenes are valid, but would slow the search to a crawl.
-bool isQuickToBuild(const rv::SceneContents& contents) {
-    std::uint64_t work = 0;
-    for (const rv::scene::Body& body : contents.bodies) {
+bool isQuickToBuild(const rv::Scene& scene) {
+    std::uint64_t work = 10 * rv::piecesAskedFor(scene);
+    for (const rv::scene::Body& body : scene.contents->bodies) {
         const auto& fracture = body.options().fracture;
         work += body.copies() * body.shape.segments * (fracture ? fracture->settings.pieces : 1);
     }
@@ -43,10 +44,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         options.overrides.push_back(line);
         text.erase(0, line.size());
     }
+    // With no slash, a path cannot leave the folder of sample models, which rules and animation need.
+    const bool hasSlash =
+        std::any_of(data, data + size, [](int byte) { return byte == '/' || byte == '\\'; });
+    const rv::Path folder = hasSlash ? "no such folder" : "fuzz/seeds/model";
     try {
-        const rv::SceneFile file = rv::SceneFile::fromText(text, "no such folder", options);
+        const rv::SceneFile file = rv::SceneFile::fromText(text, folder, options);
         const rv::Scene scene = file.load(file.variants().back().id);
-        if (isQuickToBuild(*scene.contents)) {
+        if (isQuickToBuild(scene)) {
             rv::Warnings warnings;
             checkPieces(rv::buildModel(scene, warnings));
         }
