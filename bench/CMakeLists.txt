@@ -18,7 +18,7 @@ if(JOLT_INCLUDE AND JOLT_LIBRARY)
   target_link_libraries(bench_jolt INTERFACE ${JOLT_LIBRARY} Threads::Threads)
 endif()
 
-# rigidvat_bench(NAME target...) builds the current folder as bench/bench_NAME.
+# rigidvat_bench(NAME target...) builds the current folder as bench/bench_NAME, with its jolt/ if Jolt was found.
 function(rigidvat_bench name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(bench_${name} ${sources})
@@ -28,6 +28,19 @@ function(rigidvat_bench name)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench)
   target_link_libraries(bench_${name} PRIVATE ${ARGN})
+  add_dependencies(bench_${name} rigidvat)
+  target_compile_definitions(bench_${name} PRIVATE RIGIDVAT_PROGRAM="$<TARGET_FILE:rigidvat>")
+
+  # Apart, so that Jolt's instruction set reaches no other file.
+  file(GLOB jolt_sources CONFIGURE_DEPENDS jolt/*.cpp)
+  if(jolt_sources AND JOLT_INCLUDE AND JOLT_LIBRARY)
+    add_library(bench_${name}_jolt STATIC ${jolt_sources})
+    rigidvat_compile_settings(bench_${name}_jolt)
+    target_include_directories(bench_${name}_jolt PRIVATE ${PROJECT_SOURCE_DIR}/bench)
+    target_link_libraries(bench_${name}_jolt PRIVATE rigidvat_dynamics bench_jolt)
+    target_link_libraries(bench_${name} PRIVATE bench_${name}_jolt)
+    target_compile_definitions(bench_${name} PRIVATE RIGIDVAT_HAVE_JOLT)
+  endif()
 endfunction()
 
 file(GLOB benchmarks CONFIGURE_DEPENDS */CMakeLists.txt)

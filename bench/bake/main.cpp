@@ -1,15 +1,11 @@
 // A whole free-flight bake by the real program, meshes included, beside Bullet writing only its
 // poses and beside just writing the same number of bytes. Usage: bench_bake [PIECES...], in ten thousands.
 #include "bake/bullet_bake.hpp"
-#include "support/measure.hpp"
-
-#include <sys/wait.h>
-#include <unistd.h>
+#include "support/program.hpp"
 
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
-#include <functional>
 #include <stdexcept>
 #include <vector>
 
@@ -17,43 +13,6 @@ namespace rv::bench {
 namespace {
 
 constexpr int layerSize = 10'000;
-
-struct Usage {
-    double cpu = std::numeric_limits<double>::infinity(); ///< s
-    double peakMegabytes = 0;
-    std::uintmax_t bytesWritten = 0;
-};
-
-std::uintmax_t bytesIn(const Path& folder) {
-    std::uintmax_t bytes = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-        bytes += entry.is_regular_file() ? entry.file_size() : 0;
-    }
-    return bytes;
-}
-
-/// The best of `runs`, each in a process of its own, so that each has its own peak of memory.
-Usage measure(int runs, const Path& folder, const std::function<void()>& work) {
-    Usage best;
-    for (int run = 0; run < runs; ++run) {
-        std::filesystem::create_directories(folder);
-        const double before = cpuSeconds();
-        const pid_t child = fork();
-        if (child == 0) {
-            work();
-            _exit(0);
-        }
-        int status = 0;
-        rusage usage{};
-        if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) {
-            throw std::runtime_error("a measured process failed");
-        }
-        best = {std::min(best.cpu, cpuSeconds() - before), static_cast<double>(usage.ru_maxrss) * 1024 / 1e6,
-                bytesIn(folder)};
-        std::filesystem::remove_all(folder);
-    }
-    return best;
-}
 
 std::string sceneText(const Flight& flight, std::string_view compression) {
     return concat(R"({"frames": )", flight.frames, R"(, "fps": )", flight.fps, R"(, "collisions": )",
@@ -67,14 +26,8 @@ std::string sceneText(const Flight& flight, std::string_view compression) {
                   flight.pieces / layerSize, ", 100]}}]}");
 }
 
-Usage measureBake(int runs, const Flight& flight, std::string_view compression, const Path& folder) {
-    const Path scene = folder / "flight.json", out = folder / "out";
-    std::ofstream(scene) << sceneText(flight, compression);
-    return measure(runs, out, [&] {
-        execl(RIGIDVAT_PROGRAM, "rigidvat", "bake", scene.c_str(), "-o", out.c_str(), "--threads", "1",
-              "--quiet", nullptr);
-        _exit(1);
-    });
+Usage measureBake(const Flight& flight, std::string_view compression, const Path& folder) {
+    return bakeOnOneThread(sceneText(flight, compression), folder);
 }
 
 void writeBytes(std::uintmax_t bytes, const Path& file) {
@@ -85,13 +38,22 @@ void writeBytes(std::uintmax_t bytes, const Path& file) {
     }
 }
 
-/// Both sides have collisions on, or both have them off, and each gets as many runs.
+/// Both sides have collisions on, or both have them off. They take turns, so that a busy spell on the machine
+/// does not fall on one alone.
 void compareWithBullet(const Flight& flight, const Path& folder) {
     const Path out = folder / "out";
-    const int runs = flight.pieces > layerSize ? 2 : 5;
-    const Usage none = measureBake(runs, flight, "none", folder);
-    const Usage floor = measure(runs, out, [&] { writeBytes(none.bytesWritten, out / "bytes"); });
-    const Usage bullet = measure(runs, out, [&] { bakeWithBullet(flight, tunedPrediction, out); });
+    Usage none, floor, bullet, untuned, compressed;
+    const auto keepBest = [](Usage& best, const Usage& usage) { best = usage.cpu < best.cpu ? usage : best; };
+    for (int run = 0; run < (flight.pieces > layerSize ? 2 : 5); ++run) {
+        keepBest(none, measureBake(flight, "none", folder));
+        keepBest(floor, measure(out, [&] { writeBytes(none.bytesWritten, out / "bytes"); }));
+        keepBest(bullet, measure(out, [&] { bakeWithBullet(flight, tunedPrediction, out); }));
+        if (flight.collisions) {
+            keepBest(untuned, measure(out, [&] { bakeWithBullet(flight, 0, out); }));
+        } else {
+            keepBest(compressed, measureBake(flight, "auto", folder));
+        }
+    }
     const auto print = [&](const char* what, const Usage& usage) {
         std::printf("| %d | %s | %.3f | %.1f | %.2f | %.0f | %.0f |\n", flight.pieces, what, usage.cpu,
                     bullet.cpu / usage.cpu, usage.cpu / floor.cpu,
@@ -100,11 +62,10 @@ void compareWithBullet(const Flight& flight, const Path& folder) {
     if (flight.collisions) {
         print("Collisions on: rigidvat", none);
         print("Collisions on: Bullet, tuned", bullet);
-        print("Collisions on: Bullet's defaults",
-              measure(runs, out, [&] { bakeWithBullet(flight, 0, out); }));
+        print("Collisions on: Bullet's defaults", untuned);
     } else {
         print("Collisions off: rigidvat", none);
-        print("Collisions off: rigidvat, compressing", measureBake(runs, flight, "auto", folder));
+        print("Collisions off: rigidvat, compressing", compressed);
         print("Collisions off: Bullet's integrator", bullet);
         print("Just writing the bytes", floor);
     }
@@ -112,8 +73,8 @@ void compareWithBullet(const Flight& flight, const Path& folder) {
 }
 
 void compareLengths(const Path& folder) {
-    const Usage brief = measureBake(1, {layerSize, false, 240}, "auto", folder);
-    const Usage lengthy = measureBake(1, {layerSize, false, 2400}, "auto", folder);
+    const Usage brief = measureBake({layerSize, false, 240}, "auto", folder);
+    const Usage lengthy = measureBake({layerSize, false, 2400}, "auto", folder);
     std::printf("\n| Frames of %d pieces | CPU s | Peak MB | Memory against 240 frames |\n|---|---|---|---|\n"
                 "| 240 | %.3f | %.1f | 1 |\n| 2400 | %.3f | %.1f | %.2f |\n",
                 layerSize, brief.cpu, brief.peakMegabytes, lengthy.cpu, lengthy.peakMegabytes,
@@ -143,10 +104,8 @@ int main(int argc, char** argv) {
     try {
         std::vector<int> counts;
         std::transform(argv + 1, argv + argc, std::back_inserter(counts), std::atoi);
-        const rv::Path folder = std::filesystem::temp_directory_path() / rv::concat("bench_bake_", getpid());
-        std::filesystem::create_directories(folder);
-        rv::bench::runAll(counts.empty() ? std::vector<int>{10'000, 100'000} : counts, folder);
-        std::filesystem::remove_all(folder);
+        const rv::bench::ScratchFolder folder;
+        rv::bench::runAll(counts.empty() ? std::vector<int>{10'000, 100'000} : counts, folder.path());
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "bench_bake: %s\n", error.what());

@@ -47,12 +47,12 @@ std::vector<double> travelOf(const Model& model, const Poses& poses) {
 }
 
 struct Outcome {
-    double cpu = infinity;
+    double cpu = 0;
     double sag = 0; ///< m, before the blow.
     std::ptrdiff_t fallen = 0;
 };
 
-void run(const Model& model, Engine& engine, Outcome& outcome) {
+Outcome run(const Model& model, Engine& engine) {
     const auto advance = [&](int count) {
         for (int frame = 0; frame < count; ++frame) {
             engine.advance();
@@ -64,19 +64,32 @@ void run(const Model& model, Engine& engine, Outcome& outcome) {
         before = advance(quietFrames);
         after = advance(frames - quietFrames);
     });
-    outcome = {std::min(outcome.cpu, cost.cpu), *std::max_element(before.begin(), before.end()),
-               std::count_if(after.begin(), after.end(), [](double travel) { return travel > 0.5; })};
+    return {cost.cpu, *std::max_element(before.begin(), before.end()),
+            std::count_if(after.begin(), after.end(), [](double travel) { return travel > 0.5; })};
 }
 
+void printRow(const char* scene, const std::string& engine, const Outcome& outcome, double ours,
+              const Model& model) {
+    std::printf("| %s | %s | %.2f | %.1f | %.1f | %td of %zu |\n", scene, engine.c_str(), outcome.cpu,
+                outcome.cpu / ours, outcome.sag * 1e3, outcome.fallen, model.pieces.size() - 1);
+    std::fflush(stdout);
+}
+
+/// In Bullet a blow runs through the whole, so an artist would make its bonds stronger until enough stands.
 void compare(const char* name, const Model& model) {
-    Outcome ours, bullet;
-    for (int round = 0; round < 2; ++round) {
-        run(model, *makeOurs(model), ours);
-        run(model, *makeBullet(model, bulletSteps), bullet);
-    }
-    for (const auto& [engine, outcome] : {std::pair("rigidvat", ours), std::pair("Bullet", bullet)}) {
-        std::printf("| %s | %s | %.2f | %.1f | %.1f | %td of %zu |\n", name, engine, outcome.cpu,
-                    outcome.cpu / ours.cpu, outcome.sag * 1e3, outcome.fallen, model.pieces.size() - 1);
+    const Outcome ours = run(model, *makeOurs(model));
+    printRow(name, "rigidvat", ours, ours.cpu, model);
+    for (const int factor : {1, 10, 100}) {
+        Model stronger = model;
+        for (Bond& bond : stronger.bonds) {
+            bond.strength *= factor;
+        }
+        const Outcome bullet = run(stronger, *makeBullet(stronger, bulletSteps));
+        printRow(name, factor == 1 ? "Bullet" : concat("Bullet, ", factor, " times as strong"), bullet,
+                 ours.cpu, model);
+        if (bullet.fallen <= ours.fallen) {
+            break;
+        }
     }
 }
 

@@ -18,7 +18,7 @@ from typing import Any
 Scene = dict[str, Any]
 PROJECT = Path(__file__).resolve().parents[2]
 FIRST_RELEASE = "e068bee"
-RUNS = 3
+RUNS = 5
 
 
 @dataclass(order=True)
@@ -119,19 +119,19 @@ def compare_threads(program: str) -> None:
     house = PROJECT / "examples" / "house.json"
     scenes: dict[str, Scene | Path] = {"A wall of 5,000 shards": wall(5000), "The house": house}
     for name, scene in (scenes | {"A heap of 2,000 boxes": heap(20)}).items():
-        one, two = best_in_turn((program, scene, 1), (program, scene, 2), runs=2)
+        one, two = best_in_turn((program, scene, 1), (program, scene, 2))
         print(f"| {name} | {one.wall:.2f} | {two.wall:.2f} | {one.wall / two.wall:.2f} |", flush=True)
 
 
 def compare_sizes(program: str) -> None:
     table("Ten times the", "CPU before (s)", "CPU after (s)", "Ratio", "Peak MB after")
-    for name, small, large in (
-        ("shards in a wall, from 500", wall(500), wall(5000)),
-        ("boxes in a heap, from 500", heap(5), heap(50)),
-        ("storeys of a tower, from 2", tower(2), tower(20)),
-        ("shards in a blasted cube, from 10,000", burst(10_000), burst(100_000)),
+    for name, small, large, runs in (
+        ("shards in a wall, from 500", wall(500), wall(5000), RUNS),
+        ("boxes in a heap, from 500", heap(5), heap(50), RUNS),
+        ("storeys of a tower, from 2", tower(2), tower(20), RUNS),
+        ("shards in a blasted cube, from 10,000", burst(10_000), burst(100_000), 1),
     ):
-        before, after = best_in_turn((program, small, 1), (program, large, 1), runs=1)
+        before, after = best_in_turn((program, small, 1), (program, large, 1), runs=runs)
         ratio = after.cpu / before.cpu
         print(
             f"| {name} | {before.cpu:.2f} | {after.cpu:.2f} | {ratio:.1f} | {after.megabytes:.0f} |",

@@ -35,8 +35,8 @@ inline std::unique_ptr<Engine> makeOurs(const Model& model) {
 
 /// With a collision margin of 1 mm, and otherwise its defaults. Each bond is a fixed constraint that breaks.
 std::unique_ptr<Engine> makeBullet(const Model& model, int stepsPerFrame);
-/// With a slop of 2 mm, and otherwise its defaults.
-std::unique_ptr<Engine> makeJolt(const Model& model);
+/// With its defaults, but for the slop (m) if one is given.
+std::unique_ptr<Engine> makeJolt(const Model& model, std::optional<float> slop);
 
 /// The edge lengths of a part that is a box along its axes, for which the peers have faster shapes.
 inline std::optional<Vec3> boxSizeOf(const ConvexPart& part) {

@@ -1,13 +1,15 @@
 // The contact solver beside Bullet and Jolt.
 //
 //   bench_contacts                    every table
-//   bench_contacts peers|threads|scaling
+//   bench_contacts whole|peers|threads|scaling
 //   bench_contacts SCENE [ENGINE]     pile, wall, collapse or pyramid, on rigidvat, Bullet or Jolt
 #include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "engine.hpp"
 #include "scenes/measures.hpp"
 #include "scenes/scenes.hpp"
 #include "support/measure.hpp"
+#include "support/program.hpp"
 
 #include <malloc.h>
 
@@ -35,7 +37,7 @@ const std::vector<NamedEngine>& engines() {
         {"rigidvat", makeOurs},
         {"Bullet", [](const Model& model) { return makeBullet(model, 1); }},
 #ifdef RIGIDVAT_HAVE_JOLT
-        {"Jolt", makeJolt},
+        {"Jolt", [](const Model& model) { return makeJolt(model, 0.002F); }},
 #endif
     };
     return list;
@@ -88,7 +90,7 @@ void printRow(const NamedScene& scene, const Model& model, const NamedEngine& en
 
 /// The engines take turns, so that a busy spell on the machine does not fall on one alone.
 void comparePeers(const std::string& onlyScene, const std::string& onlyEngine) {
-    std::puts("One thread, 5 s at 60 frames a second, best of three.\n\n"
+    std::puts("One thread, 5 s at 60 frames a second, best of two.\n\n"
               "| Scene | Engine | CPU ms a frame | Times ours | Worst penetration in any frame (mm) | In the "
               "last (mm) | "
               "Median in the last (mm) | Still moving |\n"
@@ -103,7 +105,7 @@ void comparePeers(const std::string& onlyScene, const std::string& onlyEngine) {
         }
         const Model model = scene.make();
         std::vector<Result> results(chosen.size());
-        for (int round = 0; round < 3; ++round) {
+        for (int round = 0; round < 2; ++round) {
             for (std::size_t i = 0; i < chosen.size(); ++i) {
                 runOnce(model, *chosen[i].make(model), results[i]);
             }
@@ -112,6 +114,44 @@ void comparePeers(const std::string& onlyScene, const std::string& onlyEngine) {
             printRow(scene, model, chosen[i], results[i], results[0].cpu);
         }
     }
+}
+
+/// Of a model of loose hulls.
+std::string sceneOf(const Model& model) {
+    const auto listOf = [](Vec3 v) { return concat('[', v.x, ',', v.y, ',', v.z, ']'); };
+    std::string bodies;
+    for (const Piece& piece : model.pieces) {
+        std::string points;
+        for (const Vec3 point : model.shapes[piece.shape].parts.at(0).points) {
+            points += concat(points.empty() ? "" : ",", listOf(point));
+        }
+        const Quat q = piece.orientation;
+        bodies +=
+            concat(bodies.empty() ? "" : ",", R"({"shape": {"hull": [)", points, R"(]}, "position": )",
+                   listOf(piece.position), R"(, "orientation": [)", q.x, ',', q.y, ',', q.z, ',', q.w, "]}");
+    }
+    return concat(R"({"fps": 60, "frames": )", benchFrames + 1, R"(, "ground": {}, "bodies": [)", bodies,
+                  "]}");
+}
+
+void compareWholeBake() {
+    const Model model = test::pileScene();
+    const ScratchFolder folder;
+    const std::string scene = sceneOf(model);
+    double ours = infinity, jolt = infinity;
+    for (int round = 0; round < 4; ++round) {
+        ours = std::min(ours, bakeOnOneThread(scene, folder.path()).cpu);
+#ifdef RIGIDVAT_HAVE_JOLT
+        jolt = std::min(jolt, timeFrames(*makeJolt(model, std::nullopt)).cpu);
+#endif
+    }
+    std::printf("| The pile, one thread, best of four | CPU (s) | Times ours |\n|---|---|---|\n"
+                "| rigidvat's whole bake, from JSON to files | %.2f | 1.00 |\n",
+                ours);
+    if (jolt < infinity) {
+        std::printf("| Jolt's steps alone, with its defaults | %.2f | %.2f |\n", jolt, jolt / ours);
+    }
+    std::puts("");
 }
 
 void compareThreads() {
@@ -161,7 +201,10 @@ void compareSizes() {
 int main(int argc, char** argv) {
     using namespace rv::bench;
     const std::string choice = argc > 1 ? argv[1] : "";
-    if (choice != "threads" && choice != "scaling") {
+    if (choice.empty() || choice == "whole") {
+        compareWholeBake();
+    }
+    if (choice != "whole" && choice != "threads" && choice != "scaling") {
         comparePeers(choice == "peers" ? "" : choice, argc > 2 ? argv[2] : "");
     }
     if (choice.empty() || choice == "threads") {

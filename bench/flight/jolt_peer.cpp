@@ -1,22 +1,17 @@
 #ifdef RIGIDVAT_HAVE_JOLT
 #include "peers.hpp"
-
-#include <Jolt/Jolt.h>
-
-#include <Jolt/Physics/Body/Body.h>
+#include "support/jolt.hpp"
 
 namespace rv::bench {
 
 void tumbleInJolt(const Model& model, const FrameWatcher& watch) {
-    const auto toJolt = [](Vec3 v) { return JPH::Vec3(v.x, v.y, v.z); };
     std::vector<JPH::MotionProperties> motions(model.pieces.size());
     std::vector<JPH::Quat> orientations;
     for (std::size_t i = 0; i < motions.size(); ++i) {
         const Piece& piece = model.pieces[i];
-        const Quat q = piece.orientation;
-        orientations.emplace_back(q.x, q.y, q.z, q.w);
+        orientations.push_back(toJolt(piece.orientation));
         motions[i].SetInverseInertia(
-            toJolt({1 / piece.inertia.x.x, 1 / piece.inertia.y.y, 1 / piece.inertia.z.z}),
+            toJolt(Vec3{1 / piece.inertia.x.x, 1 / piece.inertia.y.y, 1 / piece.inertia.z.z}),
             JPH::Quat::sIdentity());
         motions[i].SetMaxAngularVelocity(1000);
         motions[i].SetAngularVelocity(toJolt(piece.angularVelocity));

@@ -1,9 +1,7 @@
 // A model in Jolt.
 #include "../engine.hpp"
+#include "support/jolt.hpp"
 
-#include <Jolt/Jolt.h>
-
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
@@ -14,7 +12,6 @@
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 
 #include <stdexcept>
 
@@ -22,14 +19,6 @@ namespace rv::bench {
 namespace {
 
 constexpr JPH::ObjectLayer stillLayer = 0, movingLayer = 1;
-
-JPH::Vec3 toJolt(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-Vec3 fromJolt(JPH::Vec3 v) {
-    return {v.GetX(), v.GetY(), v.GetZ()};
-}
 
 JPH::ShapeRefC joltShape(const ConvexPart& part) {
     if (part.radius > 0) {
@@ -51,7 +40,8 @@ JPH::ShapeRefC joltShape(const ConvexPart& part) {
 
 class JoltEngine : public Engine {
 public:
-    explicit JoltEngine(const Model& model) : step_(static_cast<float>(1 / model.timing.fps)) {
+    JoltEngine(const Model& model, std::optional<float> slop)
+        : step_(static_cast<float>(1 / model.timing.fps)) {
         for (const JPH::ObjectLayer layer : {stillLayer, movingLayer}) {
             layers_.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer)));
             pairFilter_.EnableCollision(layer, movingLayer);
@@ -60,7 +50,7 @@ public:
         const auto count = static_cast<JPH::uint>(model.pieces.size());
         system_.Init(count + 1, 0, 32 * count, 16 * count, layers_, *layerFilter_, pairFilter_);
         JPH::PhysicsSettings settings;
-        settings.mPenetrationSlop = 0.002F;
+        settings.mPenetrationSlop = slop.value_or(settings.mPenetrationSlop);
         system_.SetPhysicsSettings(settings);
         system_.SetGravity(toJolt(model.gravity));
 
@@ -70,9 +60,8 @@ public:
             shapes.push_back(joltShape(shape.parts.at(0)));
         }
         for (const Piece& piece : model.pieces) {
-            const Quatf q = piece.orientation.as<float>();
-            JPH::BodyCreationSettings body(shapes[piece.shape], toJolt(piece.position), {q.x, q.y, q.z, q.w},
-                                           JPH::EMotionType::Dynamic, movingLayer);
+            JPH::BodyCreationSettings body(shapes[piece.shape], toJolt(piece.position),
+                                           toJolt(piece.orientation), JPH::EMotionType::Dynamic, movingLayer);
             body.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
             body.mMassPropertiesOverride.mMass = static_cast<float>(piece.mass);
             body.mLinearVelocity = toJolt(piece.velocity);
@@ -92,24 +81,16 @@ public:
         }
     }
 
-    Poses poses() const override {
-        const JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
-        Poses poses(bodies_.size());
-        for (std::size_t i = 0; i < poses.count; ++i) {
-            const JPH::Quat q = bodies.GetRotation(bodies_[i]);
-            poses.position.set(i, fromJolt(bodies.GetPosition(bodies_[i])));
-            poses.orientation.set(i, normalized(Quat{q.GetX(), q.GetY(), q.GetZ(), q.GetW()}));
-            poses.velocity.set(i, fromJolt(bodies.GetLinearVelocity(bodies_[i])));
-            poses.angularVelocity.set(i, fromJolt(bodies.GetAngularVelocity(bodies_[i])));
-        }
-        return poses;
-    }
+    Poses poses() const override { return posesOf(bodies_); }
 
 private:
-    JPH::BodyID add(JPH::BodyCreationSettings body) {
+    JPH::Body* add(JPH::BodyCreationSettings body) {
         body.mFriction = static_cast<float>(Surface{}.friction);
         body.mLinearDamping = body.mAngularDamping = 0;
-        return system_.GetBodyInterfaceNoLock().CreateAndAddBody(body, JPH::EActivation::Activate);
+        JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
+        JPH::Body* const added = bodies.CreateBody(body);
+        bodies.AddBody(added->GetID(), JPH::EActivation::Activate);
+        return added;
     }
 
     float step_;
@@ -119,18 +100,14 @@ private:
     JPH::ObjectLayerPairFilterTable pairFilter_{2};
     std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> layerFilter_;
     JPH::PhysicsSystem system_;
-    std::vector<JPH::BodyID> bodies_;
+    std::vector<JPH::Body*> bodies_;
 };
 
 } // namespace
 
-std::unique_ptr<Engine> makeJolt(const Model& model) {
-    if (JPH::Factory::sInstance == nullptr) {
-        JPH::RegisterDefaultAllocator();
-        JPH::Factory::sInstance = new JPH::Factory();
-        JPH::RegisterTypes();
-    }
-    return std::make_unique<JoltEngine>(model);
+std::unique_ptr<Engine> makeJolt(const Model& model, std::optional<float> slop) {
+    startJolt();
+    return std::make_unique<JoltEngine>(model, slop);
 }
 
 } // namespace rv::bench

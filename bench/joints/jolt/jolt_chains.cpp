@@ -1,9 +1,7 @@
 // Chains in Jolt.
 #include "../chains.hpp"
+#include "support/jolt.hpp"
 
-#include <Jolt/Jolt.h>
-
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
@@ -13,20 +11,11 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 
 #include <stdexcept>
 
 namespace rv::bench {
 namespace {
-
-JPH::Vec3 toJolt(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-Vec3 fromJolt(JPH::Vec3 v) {
-    return {v.GetX(), v.GetY(), v.GetZ()};
-}
 
 class JoltChains : public Chains {
 public:
@@ -64,27 +53,16 @@ public:
         }
     }
 
-    Poses poses() const override {
-        Poses poses(bodies_.size());
-        for (std::size_t i = 0; i < poses.count; ++i) {
-            const JPH::Quat q = bodies_[i]->GetRotation();
-            poses.position.set(i, fromJolt(bodies_[i]->GetPosition()));
-            poses.orientation.set(i, normalized(Quat{q.GetX(), q.GetY(), q.GetZ(), q.GetW()}));
-            poses.velocity.set(i, fromJolt(bodies_[i]->GetLinearVelocity()));
-            poses.angularVelocity.set(i, fromJolt(bodies_[i]->GetAngularVelocity()));
-        }
-        return poses;
-    }
+    Poses poses() const override { return posesOf(bodies_); }
 
 private:
     void addBody(const Piece& piece, const JPH::ShapeRefC& shape) {
-        const Quatf q = piece.orientation.as<float>();
-        JPH::BodyCreationSettings body(shape, toJolt(piece.position), {q.x, q.y, q.z, q.w},
+        JPH::BodyCreationSettings body(shape, toJolt(piece.position), toJolt(piece.orientation),
                                        JPH::EMotionType::Dynamic, 0);
         body.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
         body.mMassPropertiesOverride.mMass = static_cast<float>(piece.mass);
         body.mMassPropertiesOverride.mInertia =
-            JPH::Mat44::sScale(toJolt({piece.inertia.x.x, piece.inertia.y.y, piece.inertia.z.z}));
+            JPH::Mat44::sScale(toJolt(Vec3{piece.inertia.x.x, piece.inertia.y.y, piece.inertia.z.z}));
         body.mLinearDamping = body.mAngularDamping = 0;
         body.mMaxAngularVelocity = 1e4F;
         JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
@@ -106,11 +84,7 @@ private:
 } // namespace
 
 std::unique_ptr<Chains> makeJoltChains(const Model& model, Effort effort) {
-    if (JPH::Factory::sInstance == nullptr) {
-        JPH::RegisterDefaultAllocator();
-        JPH::Factory::sInstance = new JPH::Factory();
-        JPH::RegisterTypes();
-    }
+    startJolt();
     return std::make_unique<JoltChains>(model, effort);
 }
 
