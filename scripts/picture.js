@@ -104,7 +104,7 @@ async function contactSheet({ shots, type }) {
         pen.drawImage(image, x, y);
         if (shots.length > 1) {
             pen.strokeRect(x, y, w, h);
-            pen.fillText(`frame ${shots[i].frame}`, x + 8, y + 18);
+            pen.fillText(`frame ${Number(shots[i].frame.toFixed(2))}`, x + 8, y + 18);
         }
     }
     return sheet.toDataURL(type, 0.85);
