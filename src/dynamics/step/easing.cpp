@@ -21,6 +21,17 @@ bool isCrashing(const State& state, const Island& island, double step) {
     });
 }
 
+/// Calls `visit(other, pair, ownIsB)` for each collider whose path meets that of `own`.
+template <typename Visit>
+void forEachMet(State& state, const Collider& own, Visit visit) {
+    const std::uint32_t index = state.colliders.indexOf(own);
+    state.broadPhase.forEachPair(index, [&](const PairSlot& slot, std::uint32_t b) {
+        if (slot.pair) {
+            visit(state.colliders.all()[b == index ? slot.a : b], *slot.pair, b == index);
+        }
+    });
+}
+
 /// Looks at the end of one step.
 class OverlapFinder {
 public:
@@ -32,16 +43,14 @@ public:
             return;
         }
         state_.bodies.forEachCollider(id, [&](const Collider& own) {
-            const std::uint32_t index = state_.colliders.indexOf(own);
             const Frame ownFrame = frameAtEnd(own);
-            state_.broadPhase.forEachPair(index, [&](const PairSlot& slot, std::uint32_t b) {
-                const Collider& other = state_.colliders.all()[b == index ? slot.a : b];
-                if (!slot.pair || !isForeseen(other, id)) {
+            forEachMet(state_, own, [&](const Collider& other, const Pair& pair, bool ownIsB) {
+                if (!isForeseen(other, id)) {
                     return;
                 }
                 const Frame otherFrame = frameAtEnd(other);
-                const Vec3 wayOut = b == index ? wayOutOf(other, otherFrame, own, ownFrame, *slot.pair)
-                                               : -wayOutOf(own, ownFrame, other, otherFrame, *slot.pair);
+                const Vec3 wayOut = ownIsB ? wayOutOf(other, otherFrame, own, ownFrame, pair)
+                                           : -wayOutOf(own, ownFrame, other, otherFrame, pair);
                 if (wayOut != Vec3{}) {
                     overlaps.push_back({other.body, id, wayOut,
                                         state_.agenda.bendOf(id) - state_.agenda.bendOf(other.body)});
@@ -109,11 +118,10 @@ Vec3 safeBendOf(State& state, BodyId id, Vec3 shift) {
     double most = infinity;
     state.bodies.forEachCollider(id, [&](const Collider& own) {
         most = std::min(most, own.convex->innerRadius / 2);
-        const std::uint32_t index = state.colliders.indexOf(own);
-        state.broadPhase.forEachPair(index, [&](const PairSlot& slot, std::uint32_t b) {
-            if (slot.pair && !state.bodies.isAwake(state.colliders.all()[b == index ? slot.a : b].body)) {
-                for (const Manifold& manifold : slot.pair->manifolds) {
-                    normals.push_back(manifold.normal.as<double>() * (b == index ? 1 : -1));
+        forEachMet(state, own, [&](const Collider& other, const Pair& pair, bool ownIsB) {
+            if (!state.bodies.isAwake(other.body)) {
+                for (const Manifold& manifold : pair.manifolds) {
+                    normals.push_back(manifold.normal.as<double>() * (ownIsB ? 1 : -1));
                 }
             }
         });
