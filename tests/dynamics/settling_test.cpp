@@ -116,6 +116,22 @@ TEST_CASE("A settled pendulum hangs straight down") {
     CHECK(std::abs(run.last().position[0].x) < 0.5 * 0.07); // Within 4 degrees, of the 37 that it began with.
 }
 
+TEST_CASE("A chain that drags its end over the ground after settle_by does not creep on") {
+    const double friction = GENERATE(0.05, 0.3, 0.5);
+    const Recording run = record(
+        modelOf(concat(R"({"fps": 1, "frames": 21, "settle_by": 2, "ground": {"friction": )", friction, R"(},
+        "bodies": [{"name": "links", "shape": {"box": [2.5, 0.5, 0.5]}, "position": [0, 10, 0],
+                    "grid": {"count": [5, 1, 1]}, "friction": )",
+                       friction, R"(}],
+        "joints": [{"chain": {"bodies": ["links"]}}, {"ball": {"bodies": ["links"], "position": [-6.25, 10, 0]}}]})")));
+    INFO(friction);
+    // It hangs 10 m, so a swing takes about 5 s. It may have three.
+    for (std::size_t link = 0; link < 5; ++link) {
+        CHECK(run.last().position[link] == run.frames[15].position[link]);
+    }
+    CHECK_THAT(run.warnings, mentions("still toppling, swinging or driven"));
+}
+
 TEST_CASE("A settle_by after the last frame gets a warning") {
     CHECK_THAT(record(shotOf(rollingBall, 9)).warnings,
                mentions("settle_by is 9 s, but the simulation ends at 4"));
