@@ -172,6 +172,10 @@ struct Matrix3 {
     Vector3<T> x, y, z;
 
     static constexpr Matrix3 diagonal(Vector3<T> d) { return {{d.x, 0, 0}, {0, d.y, 0}, {0, 0, d.z}}; }
+    /// `off` is its xy, xz and yz.
+    static constexpr Matrix3 symmetric(Vector3<T> d, Vector3<T> off) {
+        return {{d.x, off.x, off.y}, {off.x, d.y, off.z}, {off.y, off.z, d.z}};
+    }
     static constexpr Matrix3 identity() { return diagonal({1, 1, 1}); }
 
     constexpr Vector3<T>& operator[](int column) { return column == 0 ? x : (column == 1 ? y : z); }

@@ -41,4 +41,9 @@ auto withVariantInErrors(const Takes& takes, std::size_t take, Work work) {
     }
 }
 
+/// How a message begins whose fault comes only from merging variants into takes.
+inline std::string withMerged(std::uint64_t variants) {
+    return concat("with ", countText(variants, "variant"), " merged, ");
+}
+
 } // namespace rv

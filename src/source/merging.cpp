@@ -65,10 +65,6 @@ void addNewFiles(const std::vector<Path>& more, std::vector<Path>& files) {
     }
 }
 
-std::string withMerged(std::uint64_t variants) {
-    return concat("with ", countText(variants, "variant"), " merged, ");
-}
-
 void checkMergedTotal(std::uint64_t variants, std::uint64_t each, std::uint64_t limit, const char* noun) {
     if (each * variants > limit) {
         throw Error(Fault::input, concat(withMerged(variants), "there are ", countText(each * variants, noun),

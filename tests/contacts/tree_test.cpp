@@ -22,6 +22,10 @@ Drift randomDrift(Random& random) {
     return random.uniform() < 0.5 ? Drift{{velocity, velocity}, 1} : Drift{};
 }
 
+bool boxesOverlap(const Box& a, const Box& b) {
+    return largest(maxEach(a.low - b.high, b.low - a.high)) <= 0;
+}
+
 Box boxAt(const Box& box, const Drift& drift, float time) {
     return {box.low + drift.velocities.low * time, box.high + drift.velocities.low * time};
 }
@@ -57,8 +61,8 @@ TEST_CASE("the tree finds each box that a query meets, once, as the boxes move a
             for (std::uint32_t index = 0; index < count; ++index) {
                 bool meets = false;
                 for (const float time : {0.26F, 0.5F, 0.75F, 0.99F}) {
-                    meets =
-                        meets || boxAt(box, drift, time).overlaps(boxAt(boxes[index], drifts[index], time));
+                    meets = meets ||
+                            boxesOverlap(boxAt(box, drift, time), boxAt(boxes[index], drifts[index], time));
                 }
                 // Among drifting boxes it may also give some that just miss.
                 const std::size_t most = (groups[index] & 1) != 0 && (meets || drifting) ? 1 : 0;

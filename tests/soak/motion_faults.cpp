@@ -49,8 +49,7 @@ public:
             corners_.push_back(model.shapes[model.pieces[i].shape].mesh.positions);
             radii_.push_back(0);
             for (Vec3& corner : corners_.back()) {
-                const Vec3 stretch = model.pieces[i].stretch;
-                corner = {corner.x * stretch.x, corner.y * stretch.y, corner.z * stretch.z};
+                corner = multiplyEach(corner, model.pieces[i].stretch);
                 radii_.back() = std::max(radii_.back(), length(corner));
             }
         }

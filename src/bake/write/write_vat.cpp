@@ -90,8 +90,8 @@ encoding::Layout layoutOf(const Takes& takes, const Timeline& timeline, const Ou
         return encoding::planLayout(takes.first().bakedCount, timeline.frames(), settings,
                                     traitsOf(settings.target));
     } catch (const Error& error) {
-        const std::string cause = concat("with ", countText(takes.models.size(), "variant"), " merged, ");
-        throw Error(error.fault(), concat(takes.models.size() > 1 ? cause : "", error.what()));
+        const std::size_t variants = takes.models.size();
+        throw Error(error.fault(), concat(variants > 1 ? withMerged(variants) : "", error.what()));
     }
 }
 

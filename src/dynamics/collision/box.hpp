@@ -12,9 +12,6 @@ struct Box {
     static Box around(const Bounds& bounds);
 
     float girth() const { return dot(high - low, {1, 1, 1}); }
-    bool overlaps(const Box& other) const {
-        return largest(maxEach(low - other.high, other.low - high)) <= 0;
-    }
     bool contains(const Box& inner) const {
         return largest(maxEach(low - inner.low, inner.high - high)) <= 0;
     }

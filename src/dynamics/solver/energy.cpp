@@ -30,7 +30,7 @@ std::vector<BodyId> bodiesOnPaths(const Island& island, const Problem& problem, 
         if (edge.kind == Edge::Kind::weld ||
             (edge.kind == Edge::Kind::contact && problem.constraints.contacts[edge.index].pressed)) {
             follows[problem.slotOf[edge.owner()]] = 1;
-            follows[problem.slotOf[edge.roleB == Role::free ? edge.b : edge.a]] = 1;
+            follows[problem.slotOf[edge.coOwner()]] = 1;
         }
     }
     std::vector<BodyId> bodies;

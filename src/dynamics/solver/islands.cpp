@@ -30,7 +30,7 @@ void Islands::form(std::span<const Edge> edges) {
     for (const Edge& edge : edges) {
         assert(edge.roleA == Role::free || edge.roleB == Role::free);
         members_.insert(edge.owner());
-        members_.insert(edge.roleB == Role::free ? edge.b : edge.a);
+        members_.insert(edge.coOwner());
     }
     members_.listInto(ascending_);
 

@@ -33,6 +33,8 @@ struct Edge {
 
     /// One of its free bodies.
     BodyId owner() const { return roleA == Role::free ? a : b; }
+    /// The other one, or the same if it has only one.
+    BodyId coOwner() const { return roleB == Role::free ? b : a; }
 };
 
 /// The length of an island's step, and how it is divided.

@@ -8,8 +8,7 @@ namespace rv::sim {
 namespace {
 
 Mat3 inverseInertiaOf(const BodyRecord& mobility) {
-    const Vec3 diagonal = mobility.linear.as<double>(), off = mobility.angular.as<double>();
-    return {{diagonal.x, off.x, off.y}, {off.x, diagonal.y, off.z}, {off.y, off.z, diagonal.z}};
+    return Mat3::symmetric(mobility.linear.as<double>(), mobility.angular.as<double>());
 }
 
 /// Times `v`, it gives cross(arm, v).

@@ -53,13 +53,6 @@ bool isGoingOver(const State& state, BodyId id, const Motion& motion, const Brak
            dot(motion.velocity, normalized(state.model.gravity)) - before.speed > gain;
 }
 
-/// Whether its ties still speed it up, long after any skid would have ended. Halting it after each step would
-/// only draw that out, so like a swing it is braked once it slows by itself.
-bool isDragged(const State& state, BodyId id, double speed, const Braking& before) {
-    return state.ties.anyOn(id) && -timeLeftToSettle(state) > tuning::settling.brakingTime &&
-           speed > before.speed;
-}
-
 /// Returns the speed that is left to its surface, or infinity if it is in the air.
 double brake(State& state, BodyId id) {
     Bodies& bodies = state.bodies;
@@ -80,7 +73,10 @@ double brake(State& state, BodyId id) {
     }
     const bool drops = isDropping(state, id, motion, before.speed) &&
                        (left > 0 || !pressed || isGoingOver(state, id, motion, before));
-    if (drops || isDragged(state, id, speed, before)) {
+    // Its ties still speed it up, long after any skid would have ended. Halting it after each step would only
+    // draw that out, so like a swing it is braked once it slows by itself.
+    const bool isDragged = tied && -left > tuning::settling.brakingTime && speed > before.speed;
+    if (drops || isDragged) {
         return speed;
     }
 

@@ -58,7 +58,7 @@ void schedule(State& state, const Island& island) {
     forEachContact(state, island, [&](const Edge& edge, const Contact& contact) {
         if (contact.pressed) {
             state.bodies.pressedUntil[edge.owner()] = end;
-            state.bodies.pressedUntil[edge.roleB == Role::free ? edge.b : edge.a] = end;
+            state.bodies.pressedUntil[edge.coOwner()] = end;
             state.impacts.record(contact, state.colliders.all(), state.bodies, state.clock.now());
         }
     });

@@ -195,9 +195,8 @@ void keepTies(State& state, const Island& island) {
         if (edge.kind == Edge::Kind::weld) {
             const WeldStep& weld = constraints.welds[edge.index];
             state.ties.weld(weld.id) = weld.after;
-            bodies.pressedUntil[edge.owner()] =
-                bodies.pressedUntil[edge.roleB == Role::free ? edge.b : edge.a] =
-                    state.clock.endOf(island.pace.level);
+            bodies.pressedUntil[edge.owner()] = bodies.pressedUntil[edge.coOwner()] =
+                state.clock.endOf(island.pace.level);
         } else if (edge.kind == Edge::Kind::joint) {
             const JointStep& joint = constraints.joints[edge.index];
             state.ties.joint(joint.id) = joint.after;

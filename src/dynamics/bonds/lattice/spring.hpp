@@ -27,9 +27,7 @@ struct Spring {
                 Vec3{turn.x.y, turn.x.z, turn.y.z}.as<float>()};
     }
 
-    Mat3 turnStiffness() const {
-        return {{diagonal.x, off.x, off.y}, {off.x, diagonal.y, off.z}, {off.y, off.z, diagonal.z}};
-    }
+    Mat3 turnStiffness() const { return Mat3::symmetric(diagonal.as<double>(), off.as<double>()); }
 
     /// The force at its centre and the torque with which it resists `strain`.
     Load resist(const Shift& strain) const {
@@ -62,8 +60,7 @@ public:
         const Vec3 center = lever_ * (1 / stiffness_);
         SpringSum own = *this;
         own.addArm(center, -1);
-        const Vec3 d = own.diagonal_, o = own.off_;
-        return Spring::at(center, stiffness_, {{d.x, o.x, o.y}, {o.x, d.y, o.z}, {o.y, o.z, d.z}});
+        return Spring::at(center, stiffness_, Mat3::symmetric(own.diagonal_, own.off_));
     }
 
 private:
